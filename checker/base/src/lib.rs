@@ -1,0 +1,47 @@
+//! What every language hands to the server, as plain data.
+//!
+//! A [`Language`] has two halves. Its [`Document`] follows the text keystroke by keystroke and
+//! never explores states. Its [`Engine`] runs in a worker process and never sees the text: it gets
+//! the model as a [`Payload`] and points back at the source with [`Anchor`]s.
+
+mod diagnostic;
+mod document;
+mod engine;
+mod evidence;
+mod payload;
+mod span;
+mod symbol;
+mod verdict;
+
+pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use document::{Atl, Document, Expectation, Options, Plan, Property};
+pub use engine::{Context, Engine, Failure, Moves, Want};
+pub use evidence::{Change, Edge, EdgeKind, Evidence, Point, StateGraph, Step, Table, Variable};
+pub use payload::{Key, Payload, decode};
+pub use span::{Anchor, Edit, Span};
+pub use symbol::{Completion, Hover, Note, Outline, Symbol, SymbolKind};
+pub use verdict::{Finding, Outcome, Vacuity, Verdict};
+
+/// The largest file that is read, in bytes.
+pub const MAX_FILE_BYTES: usize = 64 << 20;
+
+/// The deepest nesting that is read.
+pub const MAX_NESTING: usize = 1000;
+
+/// The stack, in bytes, that a thread needs to walk anything within [`MAX_NESTING`].
+pub const STACK_BYTES: usize = 128 << 20;
+
+/// A specification language.
+pub trait Language: Sync {
+    /// The name in reports, in `--language` and as the editors' language identifier.
+    fn name(&self) -> &'static str;
+
+    /// The file extensions, in lower case and without the dot.
+    fn extensions(&self) -> &'static [&'static str];
+
+    /// Starts following a text.
+    fn open(&self, text: &str, options: Options) -> Box<dyn Document>;
+
+    /// Takes the JSON of [`Plan::model`]. This returns at once; the first question explores.
+    fn load(&self, model: &str, context: Context) -> Result<Box<dyn Engine>, Failure>;
+}

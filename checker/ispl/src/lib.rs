@@ -1,0 +1,3 @@
+//! ISPL, the language of interpreted systems.
+
+pub mod model;

@@ -1,0 +1,1 @@
+//! Finite-domain variables, ordering and image computation.
