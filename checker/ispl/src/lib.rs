@@ -1,3 +1,4 @@
 //! ISPL, the language of interpreted systems.
 
+pub mod engine;
 pub mod model;
