@@ -5,20 +5,28 @@
 //! the model as a [`Payload`] and points back at the source with [`Anchor`]s.
 
 mod diagnostic;
+mod directive;
 mod document;
 mod engine;
 mod evidence;
+mod parser;
 mod payload;
+mod source;
 mod span;
+mod spelling;
 mod symbol;
 mod verdict;
 
 pub use diagnostic::{Diagnostic, Fix, Severity};
+pub use directive::{Directive, Setting, Vocabulary};
 pub use document::{Atl, Document, Expectation, Options, Plan, Property};
 pub use engine::{Context, Engine, Failure, Moves, Want};
 pub use evidence::{Change, Edge, EdgeKind, Evidence, Point, StateGraph, Step, Table, Variable};
+pub use parser::Parser;
 pub use payload::{Key, Payload, decode};
+pub use source::{Cut, Source, Splice};
 pub use span::{Anchor, Edit, Span};
+pub use spelling::nearest;
 pub use symbol::{Completion, Hover, Note, Outline, Symbol, SymbolKind};
 pub use verdict::{Finding, Outcome, Vacuity, Verdict};
 

@@ -23,6 +23,21 @@ impl Span {
     pub fn touches(self, offset: u32) -> bool {
         self.start <= offset && offset <= self.end
     }
+
+    /// The empty span at an offset.
+    pub fn at(offset: u32) -> Self {
+        Self { start: offset, end: offset }
+    }
+
+    /// From the start of this span to the end of a later one.
+    pub fn to(self, last: Self) -> Self {
+        Self { start: self.start, end: last.end }
+    }
+
+    /// The span in a text that has `offset` more bytes in front.
+    pub fn shifted(self, offset: u32) -> Self {
+        Self { start: self.start + offset, end: self.end + offset }
+    }
 }
 
 impl From<Range<usize>> for Span {
@@ -38,6 +53,18 @@ pub struct Edit {
     pub span: Span,
     /// What takes its place.
     pub text: String,
+}
+
+impl Edit {
+    /// Puts `text` in the place of `span`.
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    /// Puts `text` at `offset`.
+    pub fn insert(offset: u32, text: impl Into<String>) -> Self {
+        Self::replace(Span::at(offset), text)
+    }
 }
 
 /// A part of the model, named without offsets so that comments and layout do not move it.

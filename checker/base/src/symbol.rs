@@ -64,7 +64,7 @@ pub struct Completion {
     pub detail: String,
     /// What it is.
     pub kind: SymbolKind,
-    /// Text with tab stops, in the syntax of TextMate snippets.
+    /// Text with tab stops, in the syntax of LSP snippets.
     pub snippet: Option<String>,
 }
 

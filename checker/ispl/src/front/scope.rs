@@ -1,0 +1,210 @@
+//! The tables of declared names.
+//!
+//! They hold no spans. An edit that declares the same names gives an equal table, and salsa then
+//! leaves alone the lines that were checked against it.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::database::{Agent, Db, Declarations, File, Line};
+use super::syntax::{Section, Statement, Syntax, Type, token};
+use crate::model::{AgentId, Domain, ENVIRONMENT, Semantics};
+
+/// One name space. The indices are those of the model.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Names {
+    pub entries: Vec<Entry>,
+    index: FxHashMap<String, u32>,
+    /// The words of declarations that could not be read.
+    doubtful: FxHashSet<String>,
+    /// Whether any name at all could be among those declarations.
+    open: bool,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Entry {
+    pub name: String,
+    pub line: Line,
+    /// Its position among the names that the line declares.
+    pub nth: usize,
+}
+
+/// An agent's own variables.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub(crate) struct Variables {
+    pub agent: AgentId,
+    pub names: Names,
+    /// Absent where the type has an error.
+    pub domains: Vec<Option<Domain>>,
+    /// How many of them are Obsvars.
+    pub obsvars: u32,
+    /// For each name of a value, the variables that have it, ascending, and its number in each.
+    pub values: FxHashMap<String, Vec<(u32, u32)>>,
+}
+
+/// The agents of the model.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Directory {
+    pub agents: Vec<Agent>,
+    pub ids: FxHashMap<String, AgentId>,
+    /// Whether an agent's heading could not be read.
+    pub open: bool,
+}
+
+#[salsa::tracked]
+pub(crate) fn directory(db: &dyn salsa::Database) -> Directory {
+    let (agents, open) = File::get(db).agents(db).clone();
+    let ids = agents.iter().map(|agent| (agent.name(db).clone(), agent.id(db))).collect();
+    Directory { agents, ids, open }
+}
+
+/// The Environment. Unlike the directory, this does not change when agents come and go.
+#[salsa::tracked(returns(copy))]
+pub(crate) fn environment(db: &dyn salsa::Database) -> Agent {
+    directory(db).agents[ENVIRONMENT as usize]
+}
+
+#[salsa::tracked]
+pub(crate) fn variables(db: &dyn salsa::Database, agent: Agent) -> Variables {
+    let names = Names::first_wins(db, agent.variables(db));
+    let mut table = Variables { agent: agent.id(db), names, ..Variables::default() };
+    for (variable, entry) in (0..).zip(&table.names.entries) {
+        let syntax = &entry.line.content(db).0;
+        table.obsvars += u32::from(syntax.section == Section::Obsvars);
+        let domain = match &syntax.statements[entry.nth] {
+            Statement::Declaration { domain, .. } if !syntax.guessed => domain_of(syntax, domain),
+            _ => None,
+        };
+        if let Some(Domain::Enumeration(labels)) = &domain {
+            for (value, label) in (0..).zip(labels) {
+                table.values.entry(label.clone()).or_default().push((variable, value));
+            }
+        }
+        table.domains.push(domain);
+    }
+    table
+}
+
+#[salsa::tracked]
+pub(crate) fn lobsvars(db: &dyn salsa::Database, agent: Agent) -> Names {
+    Names::first_wins(db, agent.lobsvars(db))
+}
+
+#[salsa::tracked]
+pub(crate) fn actions(db: &dyn salsa::Database, agent: Agent) -> Names {
+    Names::first_wins(db, agent.actions(db))
+}
+
+#[salsa::tracked]
+pub(crate) fn propositions(db: &dyn salsa::Database) -> Names {
+    Names::read(db, File::get(db).propositions(db), |_, _| true)
+}
+
+#[salsa::tracked]
+pub(crate) fn groups(db: &dyn salsa::Database) -> Names {
+    Names::read(db, File::get(db).groups(db), |_, _| true)
+}
+
+#[salsa::tracked(returns(copy))]
+pub(crate) fn semantics(db: &dyn salsa::Database) -> Semantics {
+    let written = File::get(db).semantics(db).lines.first().and_then(|line| {
+        let syntax = &line.content(db).0;
+        let Statement::Semantics(name) = syntax.statements.first()? else { return None };
+        semantics_named(syntax.slice(*name))
+    });
+    written.unwrap_or_default()
+}
+
+pub(crate) fn semantics_named(name: &str) -> Option<Semantics> {
+    match name {
+        "MultiAssignment" | "MA" => Some(Semantics::MultiAssignment),
+        "SingleAssignment" | "SA" => Some(Semantics::SingleAssignment),
+        _ => None,
+    }
+}
+
+/// Reads a number with its sign, unless it needs more than 32 bits.
+pub(crate) fn integer(text: &str) -> Option<i64> {
+    let magnitude: i64 = token::code(text).last()?.text.parse().ok()?;
+    let value = if text.starts_with('-') { -magnitude } else { magnitude };
+    i32::try_from(value).is_ok().then_some(value)
+}
+
+pub(crate) fn domain_of(syntax: &Syntax, written: &Type) -> Option<Domain> {
+    match written {
+        Type::Boolean => Some(Domain::Boolean),
+        Type::Range(low, high) => {
+            let (low, high) = (integer(syntax.slice(*low))?, integer(syntax.slice(*high))?);
+            (low <= high).then_some(Domain::Range(low, high))
+        }
+        Type::Enumeration(set) => {
+            let mut seen = FxHashSet::default();
+            let labels = set.names.iter().map(|&name| syntax.slice(name));
+            let labels: Vec<_> = labels.filter(|&it| seen.insert(it)).map(str::to_owned).collect();
+            (!labels.is_empty()).then_some(Domain::Enumeration(labels))
+        }
+    }
+}
+
+impl Names {
+    fn first_wins(db: Db, declarations: &Declarations) -> Self {
+        Self::read(db, declarations, |names, name| names.get(name).is_none())
+    }
+
+    /// Of the declarations that `keep` lets in, the last of a name is the one that is looked up.
+    fn read(db: Db, declarations: &Declarations, keep: fn(&Self, &str) -> bool) -> Self {
+        let mut names = Self { open: declarations.damaged, ..Self::default() };
+        names.index.reserve(declarations.lines.len());
+        for &line in &declarations.lines {
+            let syntax = &line.content(db).0;
+            if syntax.guessed {
+                let words = token::code(&syntax.text).filter(token::Token::is_name);
+                names.doubtful.extend(words.map(|word| word.text.to_owned()));
+            }
+            for (nth, span) in syntax.declared().enumerate() {
+                let name = syntax.slice(span);
+                names.open |= name.is_empty();
+                if !name.is_empty() && keep(&names, name) {
+                    names.index.insert(name.to_owned(), names.entries.len() as u32);
+                    names.entries.push(Entry { name: name.to_owned(), line, nth });
+                }
+            }
+        }
+        names
+    }
+
+    pub(crate) fn get(&self, name: &str) -> Option<u32> {
+        self.index.get(name).copied()
+    }
+
+    pub(crate) fn name(&self, index: u32) -> &str {
+        &self.entries[index as usize].name
+    }
+
+    /// Whether a name that is not here could be in a declaration that has an error.
+    pub(crate) fn may_hide(&self, name: &str) -> bool {
+        self.open || self.doubtful.contains(name)
+    }
+
+    /// The names that can be looked up, with their indices.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
+        let all = (0..).zip(self.entries.iter().map(|entry| entry.name.as_str()));
+        all.filter(|&(index, name)| self.get(name) == Some(index))
+    }
+}
+
+impl Variables {
+    /// The number of a value in an enumeration.
+    pub(crate) fn value(&self, variable: u32, label: &str) -> Option<u32> {
+        let owners = self.values.get(label)?;
+        let index = owners.binary_search_by_key(&variable, |&(owner, _)| owner).ok()?;
+        Some(owners[index].1)
+    }
+
+    /// The values of an enumeration; none for another type.
+    pub(crate) fn labels(&self, variable: u32) -> &[String] {
+        match &self.domains[variable as usize] {
+            Some(Domain::Enumeration(labels)) => labels,
+            _ => &[],
+        }
+    }
+}

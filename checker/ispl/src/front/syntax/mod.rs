@@ -1,0 +1,135 @@
+//! From text to syntax, one piece at a time.
+
+mod build;
+mod guesses;
+mod habits;
+mod piece;
+mod repair;
+mod section;
+pub(crate) mod token;
+mod tree;
+
+use std::sync::Arc;
+
+use gainsay_base::{Diagnostic, Edit, MAX_NESTING, Parser, Span};
+
+pub(crate) use habits::{foreign, unsupported};
+pub(crate) use piece::{Piece, Role, cut};
+pub(crate) use section::Section;
+pub(crate) use tree::{Node, NodeId, Operator, Set, Shape, Statement, Syntax, Type};
+
+use token::{TEMPORAL, Token};
+
+/// Parses a piece as a statement of a section, with repairs where it has errors.
+pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syntax {
+    let tokens: Vec<Token> = token::code(&piece.text).collect();
+    let mut syntax = Syntax {
+        text: Arc::clone(&piece.text),
+        section,
+        statements: Vec::new(),
+        nodes: Vec::new(),
+        errors: Vec::new(),
+        guessed: true,
+    };
+    if let Some(span) = too_deep(&tokens) {
+        syntax.errors.push(nesting_error(span));
+        return syntax;
+    }
+    let mut draft = Draft::new(&tokens, section);
+    let tree = if let Some(tree) = parser.parse(&draft.text()) {
+        syntax.guessed = false;
+        Some(tree)
+    } else {
+        repair::repair(parser, &mut draft, &tokens, &mut syntax)
+    };
+    match tree.map(|tree| build::build(&tree, |span| draft.place(span))) {
+        Some(Ok((statements, nodes))) => (syntax.statements, syntax.nodes) = (statements, nodes),
+        Some(Err(span)) => {
+            syntax.errors.push(nesting_error(span));
+            syntax.guessed = true;
+        }
+        None => {}
+    }
+    syntax
+}
+
+/// What tree-sitter is given: a statement inside its section, on one line and with its repairs.
+#[derive(Clone)]
+struct Draft {
+    section: Section,
+    /// The piece up to its last token, with spaces for all that is not a token.
+    code: String,
+    /// In order of position.
+    repairs: Vec<Edit>,
+}
+
+impl Draft {
+    fn new(tokens: &[Token], section: Section) -> Self {
+        let mut code =
+            String::with_capacity(tokens.last().map_or(0, |last| last.span.end as usize));
+        for token in tokens {
+            code.extend(std::iter::repeat_n(' ', token.span.start as usize - code.len()));
+            code.push_str(token.text);
+        }
+        Self { section, code, repairs: Vec::new() }
+    }
+
+    fn heading(&self) -> [&'static str; 3] {
+        let section = self.section;
+        if section.is_statement() { [""; 3] } else { [section.keyword(), section.colon(), " "] }
+    }
+
+    fn text(&self) -> String {
+        let mut text = String::with_capacity(self.code.len() + 32);
+        text.extend(self.heading());
+        let mut done = 0;
+        for Edit { span, text: new } in &self.repairs {
+            text.extend([&self.code[done..span.start as usize], " ", new, " "]);
+            done = span.end as usize;
+        }
+        text.push_str(&self.code[done..]);
+        if !self.section.is_statement() {
+            text.extend([" end ", self.section.keyword()]);
+        }
+        text
+    }
+
+    /// Maps a span of [`Self::text`] to the piece. What a repair put in maps to what it took out.
+    fn place(&self, span: Span) -> Span {
+        let heading = self.heading().map(str::len).iter().sum::<usize>() as u32;
+        let place = |offset: u32, inside: fn(Span) -> u32| {
+            let mut offset = offset.saturating_sub(heading);
+            for Edit { span, text } in &self.repairs {
+                let Some(past) = offset.checked_sub(span.start + 1) else { break };
+                let Some(past) = past.checked_sub(text.len() as u32 + 1) else {
+                    return inside(*span);
+                };
+                offset = span.end + past;
+            }
+            offset.min(self.code.len() as u32)
+        };
+        Span { start: place(span.start, |span| span.start), end: place(span.end, |span| span.end) }
+    }
+}
+
+/// Finds runs of brackets or prefix operators past the limit, before any time goes into parsing.
+fn too_deep(tokens: &[Token]) -> Option<Span> {
+    if tokens.len() <= MAX_NESTING {
+        return None;
+    }
+    let (mut brackets, mut prefixes) = (0_usize, 0);
+    let past_limit = |token: &&Token| {
+        let is_prefix = matches!(token.text, "!" | "~" | "-") || TEMPORAL.contains(&token.text);
+        prefixes = if is_prefix { prefixes + 1 } else { 0 };
+        brackets += usize::from(token.text == "(");
+        brackets = brackets.saturating_sub(usize::from(token.text == ")"));
+        // The last of the run can be a name, and the first a subtraction.
+        brackets > MAX_NESTING || prefixes > MAX_NESTING + 2
+    };
+    tokens.iter().find(past_limit).map(|token| token.span)
+}
+
+fn nesting_error(span: Span) -> Diagnostic {
+    let message = format!("this is nested more than {MAX_NESTING} levels deep, which is the limit");
+    Diagnostic::error("limit", span, message)
+}
