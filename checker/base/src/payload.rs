@@ -5,7 +5,7 @@ use std::hash::Hash;
 use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use serde_json::value::RawValue;
 use xxhash_rust::xxh3::Xxh3Default;
 
@@ -53,6 +53,12 @@ impl Payload {
     /// The value as JSON on one line.
     pub fn json(&self) -> Box<RawValue> {
         (self.encode)()
+    }
+}
+
+impl Serialize for Payload {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.json().serialize(serializer)
     }
 }
 

@@ -1,0 +1,233 @@
+//! The report for people.
+
+use std::io::{self, IsTerminal};
+use std::time::Duration;
+
+use console::{Style, style};
+use gainsay_base::{Evidence, Severity};
+use itertools::Itertools;
+use rustc_hash::FxHashMap;
+
+use super::report::{Entry, Report};
+use super::table;
+use crate::cli::snippet::{self, Named};
+use crate::trail;
+use crate::verdict::{self, Decision, Kind, count};
+
+/// On a terminal, verdicts stop waiting for those above them after this long.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+/// The most messages with one code that are shown for a file.
+const MOST_ALIKE: usize = 20;
+
+const INDENT: &str = "    ";
+
+/// Turns reports into text, piece by piece as they grow.
+pub(super) struct Human {
+    is_terminal: bool,
+    files: usize,
+    closed: usize,
+    broken: usize,
+    kinds: Vec<Kind>,
+    file: Printed,
+}
+
+/// What has been said of the present file.
+#[derive(Default)]
+struct Printed {
+    shown: Vec<bool>,
+    /// How many entries from the top have been shown.
+    from_top: usize,
+    /// How many have been shown in the order of their decisions.
+    as_decided: usize,
+    messages: FxHashMap<String, usize>,
+}
+
+impl Human {
+    pub(super) fn new(files: usize) -> Self {
+        let is_terminal = io::stdout().is_terminal();
+        Self {
+            is_terminal,
+            files,
+            closed: 0,
+            broken: 0,
+            kinds: Vec::new(),
+            file: Printed::default(),
+        }
+    }
+
+    /// What the text alone tells.
+    pub(super) fn opening(&mut self, report: &Report) -> String {
+        self.file = Printed { shown: vec![false; report.entries.len()], ..Printed::default() };
+        let mut out = String::from(if self.closed > 0 { "\n" } else { "" });
+        let source = match &report.document {
+            Ok(document) => Named { name: &report.name, text: document.text() },
+            Err(error) => return out + &snippet::plain(Severity::Error, &report.name, error),
+        };
+        if self.files > 1 {
+            out += &format!("{}\n", style(&report.name).bold().underlined());
+        }
+        for diagnostic in &report.diagnostics {
+            if self.file.admits(diagnostic.code) {
+                out += &(source.diagnostic(diagnostic) + "\n");
+            }
+        }
+        for (text, errors) in &report.refused {
+            let source = Named { name: "--property", text };
+            out.extend(errors.iter().map(|error| source.diagnostic(error) + "\n"));
+        }
+        out
+    }
+
+    /// The verdicts that are due.
+    pub(super) fn verdicts(&mut self, report: &Report, elapsed: Duration) -> String {
+        let file = &mut self.file;
+        let waiting = report.entries[file.from_top..].iter();
+        let ready = waiting.take_while(|entry| entry.decision.is_some()).count();
+        let mut due = (file.from_top..file.from_top + ready).collect_vec();
+        file.from_top += ready;
+        if self.is_terminal && elapsed > PATIENCE {
+            due.extend(report.decided[file.as_decided..].iter().sorted());
+            file.as_decided = report.decided.len();
+        }
+        due.retain(|&index| !std::mem::replace(&mut file.shown[index], true));
+        let text = |entry: &Entry| Some(entry_text(report, entry, entry.decision.as_ref()?));
+        due.into_iter().filter_map(|index| text(&report.entries[index])).collect()
+    }
+
+    /// The engine's warnings and the sum of it all.
+    pub(super) fn closing(&mut self, report: &Report) -> String {
+        let mut out = String::new();
+        if let Ok(document) = &report.document {
+            let ends_in_evidence = report.entries.last().is_none_or(|it| evidence_of(it).is_some());
+            out += if ends_in_evidence { "" } else { "\n" };
+            out += &self.findings(report, Named { name: &report.name, text: document.text() });
+            out += &format!("{}: {}\n", style(&report.name).bold(), summary(report));
+        }
+        self.closed += 1;
+        self.broken += usize::from(report.subject.is_none());
+        self.kinds.extend(report.entries.iter().map(Entry::kind));
+        if self.files > 1 && self.closed == self.files {
+            let broken = (self.broken > 0).then(|| format!("{} with errors", self.broken));
+            let tally = Some(verdict::tally(self.kinds.drain(..))).filter(|it| !it.is_empty());
+            let parts = [Some(count(self.files, "file")), broken, tally];
+            out += &format!("\n{}\n", style(parts.iter().flatten().join(" · ")).bold());
+        }
+        out
+    }
+
+    fn findings(&mut self, report: &Report, source: Named<'_>) -> String {
+        let mut out = String::new();
+        for (span, finding) in report.findings() {
+            if self.file.admits(&finding.code) {
+                out += &source.message(finding.severity, &finding.code, &finding.message, span);
+                if let Some(evidence) = &finding.evidence {
+                    out += &indented(&table::evidence(report, evidence));
+                }
+                out += "\n";
+            }
+        }
+        for (code, number) in self.file.messages.iter().sorted() {
+            if *number > MOST_ALIKE {
+                let more = number - MOST_ALIKE;
+                out +=
+                    &format!("… and {more} more of kind `{code}`; `--format json` lists all\n\n");
+            }
+        }
+        if let Some((severity, message)) = report.shortfall() {
+            out += &snippet::plain(severity, &report.name, &message);
+        }
+        out
+    }
+}
+
+impl Printed {
+    fn admits(&mut self, code: &str) -> bool {
+        let seen = self.messages.entry(code.into()).or_default();
+        *seen += 1;
+        *seen <= MOST_ALIKE
+    }
+}
+
+fn summary(report: &Report) -> String {
+    if report.subject.is_none() {
+        let all = report.diagnostics.iter().chain(report.refused.iter().flat_map(|it| &it.1));
+        let errors = all.filter(|diagnostic| diagnostic.severity == Severity::Error).count();
+        return format!("{}, so nothing was checked", count(errors, "error"));
+    }
+    let mut tally = verdict::tally(report.entries.iter().map(Entry::kind));
+    let foreseen = |entry: &&Entry| {
+        entry.kind() != Kind::Holds && entry.property.expect.map(Kind::from) == Some(entry.kind())
+    };
+    match report.entries.iter().filter(foreseen).count() {
+        _ if report.entries.is_empty() => tally += "no properties",
+        0 => {}
+        number => tally += &format!(" ({number} as expected)"),
+    }
+    let time = match report.time.as_secs_f64() {
+        seconds if seconds < 1.0 => format!("{:.0} ms", (seconds * 1e3).max(1.0)),
+        seconds => format!("{seconds:.1} s"),
+    };
+    [Some(tally), report.states.as_deref().map(verdict::states), Some(time)]
+        .iter()
+        .flatten()
+        .join(" · ")
+}
+
+/// The evidence to print with an entry. A failure that was expected needs none.
+fn evidence_of(entry: &Entry) -> Option<&Evidence> {
+    let kind = entry.kind();
+    let evidence = entry.decision.as_ref()?.as_ref().ok()?.evidence.as_ref()?;
+    (kind == Kind::Holds || kind.disappoints(entry.property.expect)).then_some(evidence)
+}
+
+fn entry_text(report: &Report, entry: &Entry, decision: &Decision) -> String {
+    let (kind, property) = (entry.kind(), &entry.property);
+    let colour = match kind {
+        Kind::Unknown => Style::new().yellow(),
+        Kind::Vacuous if kind.disappoints(property.expect) => Style::new().yellow(),
+        _ if kind.disappoints(property.expect) => Style::new().red(),
+        _ => Style::new().green(),
+    };
+    let head = [
+        Some(
+            colour
+                .clone()
+                .bold()
+                .apply_to(format!("{} {:7}", kind.sign(), kind.word()))
+                .to_string(),
+        ),
+        entry.line.map(|line| style(format!("line {line}")).dim().to_string()),
+        property.name.as_ref().map(|name| format!("{}:", style(name).bold())),
+        Some(trail::shorten(&property.text, 300)),
+        kind.against(property.expect).map(|it| colour.apply_to(format!("({it})")).to_string()),
+    ];
+    let mut below = String::new();
+    let sentence = verdict::sentence(decision);
+    if sentence != kind.word() {
+        below += &format!("{}\n", sentence.strip_prefix("unknown: ").unwrap_or(&sentence));
+    }
+    if let Some(caveat) = decision.as_ref().ok().and_then(|outcome| outcome.caveat.as_ref()) {
+        below += &format!("{}\n", style(format!("note: {caveat}")).dim());
+    }
+    let evidence = evidence_of(entry);
+    if let Some(evidence) = evidence {
+        below += &decisive_line(report, evidence).unwrap_or_default();
+        below += &table::evidence(report, evidence);
+    }
+    let gap = if evidence.is_some() { "\n" } else { "" };
+    format!("{}\n{}{gap}", head.iter().flatten().join("  "), indented(&below))
+}
+
+/// The source of the last move before the evidence ends or branches.
+fn decisive_line(report: &Report, evidence: &Evidence) -> Option<String> {
+    let document = report.document.as_ref().ok()?;
+    let last = Some(trail::trunk(evidence)).filter(|&moves| moves > 0)?;
+    let span = document.locate(*evidence.steps[last].fired.first()?)?;
+    let source = Named { name: &report.name, text: document.text() };
+    Some(source.quote(span, &format!("step {last}")))
+}
+
+fn indented(text: &str) -> String {
+    text.lines().map(|line| format!("{INDENT}{line}").trim_end().to_owned() + "\n").collect()
+}

@@ -1,0 +1,210 @@
+//! The report for scripts. `docs/command-line.md` describes every key.
+
+#![expect(clippy::struct_field_names, reason = "the fields are the keys of the format")]
+
+use std::time::Duration;
+
+use gainsay_base::{Diagnostic, Evidence, Expectation, Severity, Span, Table, Vacuity, Verdict};
+use ropey::Rope;
+use serde::{Serialize, Serializer};
+
+use super::report::{Entry, Report};
+use crate::verdict::{self, Decision, Kind};
+use crate::{source, trail};
+
+#[derive(Serialize)]
+struct File<'a> {
+    file: &'a str,
+    language: Option<&'a str>,
+    states: Option<&'a str>,
+    seconds: f64,
+    diagnostics: Vec<Message<'a>>,
+    results: Vec<Result<'a>>,
+}
+
+#[derive(Serialize)]
+struct Message<'a> {
+    severity: Severity,
+    code: &'a str,
+    message: String,
+    #[serde(flatten)]
+    place: Place,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    property: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Trace<'a>>,
+}
+
+#[derive(Serialize)]
+struct Place {
+    line: usize,
+    column: usize,
+    end_line: usize,
+    end_column: usize,
+}
+
+#[derive(Serialize)]
+struct Result<'a> {
+    property: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+    line: Option<usize>,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    literal: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<Reason>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    expect: Option<Expectation>,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    caveat: Option<&'a str>,
+    seconds: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Trace<'a>>,
+}
+
+#[derive(Serialize)]
+#[serde(untagged)]
+enum Reason {
+    Vacuous(Vacuity),
+    Unknown(&'static str),
+}
+
+#[derive(Serialize)]
+struct Trace<'a> {
+    summary: &'a str,
+    steps: Vec<Step<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<&'a Table>,
+    partial: bool,
+}
+
+#[derive(Serialize)]
+struct Step<'a> {
+    step: usize,
+    parent: Option<usize>,
+    edge: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    looks_alike_to: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    repeats: Option<usize>,
+    label: &'a str,
+    #[serde(serialize_with = "in_order")]
+    changes: Vec<(String, &'a str)>,
+    fired: Vec<usize>,
+    alternatives: Vec<usize>,
+    explains: &'a str,
+    remark: &'a str,
+}
+
+pub(super) fn line(report: &Report) -> String {
+    let decided = |entry| Some(result(report, entry, entry.decision.as_ref()?));
+    let file = File {
+        file: &report.name,
+        language: report.language,
+        states: report.states.as_deref(),
+        seconds: seconds(report.time),
+        diagnostics: messages(report),
+        results: report.entries.iter().filter_map(decided).collect(),
+    };
+    serde_json::to_string(&file).expect("reports are plain data") + "\n"
+}
+
+fn messages(report: &Report) -> Vec<Message<'_>> {
+    let about_file = |severity, code, text: &str| {
+        Message::new(&Rope::new(), severity, code, text, Span::default())
+    };
+    let text = match &report.document {
+        Ok(document) => document.text(),
+        Err(error) => return vec![about_file(Severity::Error, "unreadable", error)],
+    };
+    let mut messages: Vec<_> = report.diagnostics.iter().map(|it| Message::of(text, it)).collect();
+    for (span, finding) in report.findings() {
+        let evidence = finding.evidence.as_ref().map(|evidence| trace(report, evidence));
+        let plain = Message::new(text, finding.severity, &finding.code, &finding.message, span);
+        messages.push(Message { evidence, ..plain });
+    }
+    messages.sort_by_key(|message| (message.place.line, message.place.column));
+    for (text, errors) in &report.refused {
+        let message = |error| Message { property: Some(text.into()), ..Message::of(text, error) };
+        messages.extend(errors.iter().map(message));
+    }
+    messages.extend(report.shortfall().map(|(how, text)| about_file(how, "unfinished", &text)));
+    messages
+}
+
+impl<'a> Message<'a> {
+    fn new(text: &Rope, severity: Severity, code: &'a str, message: &str, span: Span) -> Self {
+        let place = Place {
+            line: source::line(text, span.start),
+            column: source::column(text, span.start),
+            end_line: source::line(text, span.end),
+            end_column: source::column(text, span.end),
+        };
+        Self { severity, code, message: message.into(), place, property: None, evidence: None }
+    }
+
+    fn of(text: &Rope, diagnostic: &Diagnostic) -> Self {
+        Self::new(text, diagnostic.severity, diagnostic.code, &diagnostic.message, diagnostic.span)
+    }
+}
+
+fn result<'a>(report: &Report, entry: &'a Entry, decision: &'a Decision) -> Result<'a> {
+    let outcome = decision.as_ref().ok();
+    let (literal, reason) = match decision.as_ref().map(|outcome| outcome.verdict) {
+        Ok(Verdict::Vacuous { literal, reason }) => (Some(literal), Some(Reason::Vacuous(reason))),
+        Ok(_) => (None, None),
+        Err(unknown) => (None, Some(Reason::Unknown(unknown.cause.code()))),
+    };
+    Result {
+        property: &entry.property.text,
+        name: entry.property.name.as_deref(),
+        line: entry.line,
+        verdict: Kind::of(decision).word(),
+        literal,
+        reason,
+        expect: entry.property.expect,
+        message: verdict::sentence(decision),
+        caveat: outcome.and_then(|outcome| outcome.caveat.as_deref()),
+        seconds: seconds(entry.time),
+        evidence: outcome.and_then(|outcome| Some(trace(report, outcome.evidence.as_ref()?))),
+    }
+}
+
+fn trace<'a>(report: &Report, evidence: &'a Evidence) -> Trace<'a> {
+    let named = |change: &'a gainsay_base::Change| {
+        (trail::full_name(&evidence.variables[change.variable]), change.value.as_str())
+    };
+    let step = |(index, step): (usize, &'a gainsay_base::Step)| Step {
+        step: index,
+        parent: step.parent,
+        edge: trail::edge(step),
+        looks_alike_to: step.looks_alike_to.as_deref(),
+        repeats: step.repeats,
+        label: &step.label,
+        changes: step.changes.iter().map(named).collect(),
+        fired: report.lines(&step.fired),
+        alternatives: report.lines(&step.alternatives),
+        explains: &step.explains,
+        remark: &step.remark,
+    };
+    Trace {
+        summary: &evidence.summary,
+        steps: evidence.steps.iter().enumerate().map(step).collect(),
+        table: evidence.table.as_ref(),
+        partial: evidence.partial,
+    }
+}
+
+fn seconds(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e6
+}
+
+/// Writes pairs as an object that keeps their order.
+fn in_order<S: Serializer>(
+    pairs: &[(String, &str)],
+    to: S,
+) -> std::result::Result<S::Ok, S::Error> {
+    to.collect_map(pairs.iter().map(|(name, value)| (name, value)))
+}

@@ -1,0 +1,17 @@
+//! The one list of languages. The rest of the server knows a language only by its trait.
+
+use std::path::Path;
+
+use gainsay_base::Language;
+
+pub(crate) static ALL: &[&dyn Language] = &[&gainsay_ispl::Ispl];
+
+pub(crate) fn named(name: &str) -> Option<&'static dyn Language> {
+    ALL.iter().copied().find(|language| language.name().eq_ignore_ascii_case(name))
+}
+
+/// The language that a file's extension stands for, in any letter case.
+pub(crate) fn of_path(path: &Path) -> Option<&'static dyn Language> {
+    let extension = path.extension()?.to_str()?.to_ascii_lowercase();
+    ALL.iter().copied().find(|language| language.extensions().contains(&extension.as_str()))
+}

@@ -1,0 +1,134 @@
+//! The shape of evidence and its steps in words, for every way of showing it.
+//!
+//! A step's number is its index, so the start is step 0 and a plain trace of n moves ends at step n.
+
+use gainsay_base::{Change, Evidence, Step, Variable};
+use itertools::Itertools;
+
+/// The number of moves before the evidence ends, branches or turns to a look-alike state.
+pub(crate) fn trunk(evidence: &Evidence) -> usize {
+    let children = children(evidence);
+    let goes_on = |below: &&Vec<usize>| match below[..] {
+        [only] => evidence.steps[only].looks_alike_to.is_none(),
+        _ => false,
+    };
+    children.iter().take_while(goes_on).count()
+}
+
+/// The steps that follow from each step.
+pub(crate) fn children(evidence: &Evidence) -> Vec<Vec<usize>> {
+    let mut children = vec![Vec::new(); evidence.steps.len()];
+    for (index, step) in evidence.steps.iter().enumerate() {
+        if let Some(parent) = step.parent {
+            children[parent].push(index);
+        }
+    }
+    children
+}
+
+/// A step and those that lead to it, from the last to the first.
+pub(crate) fn ancestry(evidence: &Evidence, step: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(step), |&index| evidence.steps[index].parent)
+}
+
+/// The step that a step loops back to, if the state that it repeats lies on its own run.
+pub(crate) fn loops_to(evidence: &Evidence, step: usize) -> Option<usize> {
+    let earlier = evidence.steps[step].repeats?;
+    ancestry(evidence, step).contains(&earlier).then_some(earlier)
+}
+
+/// What connects a step with its parent, as a word for programs.
+pub(crate) fn edge(step: &Step) -> &'static str {
+    match (step.parent, &step.looks_alike_to) {
+        (None, _) => "start",
+        (_, None) => "move",
+        _ => "look-alike",
+    }
+}
+
+/// How a step was arrived at.
+pub(crate) fn arrival(step: &Step) -> String {
+    match (&step.looks_alike_to, step.parent) {
+        (Some(who), Some(parent)) => format!("looks like step {parent} to {who}"),
+        (_, None) => "start".into(),
+        _ if step.label.is_empty() => "a move".into(),
+        _ => step.label.clone(),
+    }
+}
+
+/// Where the run goes on, if a step repeats an earlier state.
+pub(crate) fn repetition(evidence: &Evidence, step: usize) -> Option<String> {
+    let earlier = evidence.steps[step].repeats?;
+    Some(match loops_to(evidence, step) {
+        Some(_) => format!("↺ loops back to step {earlier}"),
+        None => format!("→ goes on as from step {earlier}"),
+    })
+}
+
+/// What there is to notice at a step, and what it explains.
+pub(crate) fn notes(evidence: &Evidence, index: usize) -> Vec<String> {
+    let step = &evidence.steps[index];
+    // A subformula is named where its explanation begins, not at each step of it.
+    let goes_on =
+        step.parent.is_some_and(|parent| evidence.steps[parent].explains == step.explains);
+    let explains = (!goes_on && !step.explains.is_empty()).then(|| explanation(step));
+    let remark = (!step.remark.is_empty()).then(|| step.remark.clone());
+    explains.into_iter().chain(remark).chain(repetition(evidence, index)).collect()
+}
+
+/// Names the subformula that a step explains.
+pub(crate) fn explanation(step: &Step) -> String {
+    format!("explains `{}`", step.explains.trim_matches('`'))
+}
+
+/// A variable's name with its owner's.
+pub(crate) fn full_name(variable: &Variable) -> String {
+    if variable.owner.is_empty() {
+        variable.name.clone()
+    } else {
+        format!("{}.{}", variable.owner, variable.name)
+    }
+}
+
+/// Changes as `name = value`, under their owners.
+fn by_owner<'a>(variables: &'a [Variable], changes: &[Change]) -> Vec<(&'a str, Vec<String>)> {
+    let sorted = changes.iter().sorted_by_key(|change| change.variable);
+    let groups = sorted.chunk_by(|change| variables[change.variable].owner.as_str());
+    let assignment =
+        |change: &Change| format!("{} = {}", variables[change.variable].name, change.value);
+    groups.into_iter().map(|(owner, changes)| (owner, changes.map(assignment).collect())).collect()
+}
+
+/// Changes on lines of about `width`, each owner beginning a line.
+pub(crate) fn change_lines(
+    variables: &[Variable],
+    changes: &[Change],
+    width: usize,
+) -> Vec<String> {
+    let lines = |(owner, values): (&str, Vec<String>)| {
+        let colon = if owner.is_empty() { "" } else { ": " };
+        wrap(&format!("{owner}{colon}{}", values.join(", ")), ", ", width, "  ")
+    };
+    by_owner(variables, changes).into_iter().flat_map(lines).collect()
+}
+
+/// Breaks a text after separators, into lines of about `width`. Later lines start with `indent`.
+pub(crate) fn wrap(text: &str, separator: &str, width: usize, indent: &str) -> Vec<String> {
+    let mut lines: Vec<String> = Vec::new();
+    for item in text.split_inclusive(separator) {
+        match lines.last_mut() {
+            Some(line) if line.len() + item.trim_end().len() <= width => *line += item,
+            Some(_) => lines.push(format!("{indent}{item}")),
+            None => lines.push(item.into()),
+        }
+    }
+    lines.iter().map(|line| line.trim_end().into()).collect()
+}
+
+/// Shortens a text to at most `width` characters.
+pub(crate) fn shorten(text: &str, width: usize) -> String {
+    match text.char_indices().nth(width) {
+        None => text.into(),
+        Some(_) => text.chars().take(width.saturating_sub(1)).chain(['…']).collect(),
+    }
+}
