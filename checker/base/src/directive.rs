@@ -33,6 +33,8 @@ pub struct Vocabulary {
 }
 
 const MARK: &str = "gainsay";
+const VERDICTS: &[&str] = &["holds", "fails", "vacuous"];
+const STRATEGIES: &[&str] = &["full", "uniform"];
 
 impl Setting {
     /// The key that it is written with.
@@ -80,6 +82,21 @@ impl Vocabulary {
         settings.split(',').map(read).collect()
     }
 
+    /// The words that can follow the start of a comment, which is given without its marker.
+    pub fn continuations(&self, start: &str) -> &'static [&'static str] {
+        let settings = start.trim().strip_prefix(MARK).and_then(|rest| rest.strip_prefix(':'));
+        let Some(setting) = settings.and_then(|settings| settings.rsplit(',').next()) else {
+            return &[];
+        };
+        match setting.split_once('=').map(|(key, _)| key.trim()) {
+            None => self.keys,
+            Some("expect") => VERDICTS,
+            Some("atl") => STRATEGIES,
+            Some("allow") => self.codes,
+            Some(_) => &[],
+        }
+    }
+
     fn setting(&self, text: &str, span: Span) -> Result<Setting, Diagnostic> {
         let written = &text[span.range()];
         let Some(equals) = written.find('=').map(|at| span.start + at as u32) else {
@@ -103,10 +120,9 @@ impl Vocabulary {
             }
             "name" => Setting::Name(text[value.range()].to_owned()),
             "expect" => Setting::Expect(
-                [Expectation::Holds, Expectation::Fails, Expectation::Vacuous]
-                    [choose(&["holds", "fails", "vacuous"])?],
+                [Expectation::Holds, Expectation::Fails, Expectation::Vacuous][choose(VERDICTS)?],
             ),
-            "atl" => Setting::Atl([Atl::Full, Atl::Uniform][choose(&["full", "uniform"])?]),
+            "atl" => Setting::Atl([Atl::Full, Atl::Uniform][choose(STRATEGIES)?]),
             _ => Setting::Allow(self.code(&text[value.range()], value)?),
         })
     }

@@ -65,6 +65,16 @@ impl Edit {
     pub fn insert(offset: u32, text: impl Into<String>) -> Self {
         Self::replace(Span::at(offset), text)
     }
+
+    /// Makes edits that are in order of position and do not overlap.
+    pub fn apply(edits: &[Self], text: &str) -> String {
+        let (mut result, mut done) = (String::with_capacity(text.len()), 0);
+        for edit in edits {
+            result.extend([&text[done..edit.span.start as usize], &edit.text]);
+            done = edit.span.end as usize;
+        }
+        result + &text[done..]
+    }
 }
 
 /// A part of the model, named without offsets so that comments and layout do not move it.

@@ -9,12 +9,14 @@ pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) ->
         return None;
     }
     let lower = word.to_lowercase();
-    let tolerance = word.len() / 3;
+    let tolerance = |candidate: &str| word.len().max(candidate.len()) / 3;
     candidates
         .into_iter()
-        .filter(|candidate| *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance)
+        .filter(|candidate| {
+            *candidate != word && candidate.len().abs_diff(word.len()) <= tolerance(candidate)
+        })
         .map(|candidate| (strsim::osa_distance(&lower, &candidate.to_lowercase()), candidate))
-        .filter(|&(distance, _)| distance <= tolerance)
+        .filter(|&(distance, candidate)| distance <= tolerance(candidate))
         .min_by_key(|&(distance, _)| distance)
         .map(|(_, candidate)| candidate)
 }

@@ -4,11 +4,10 @@
 //! [`layout`] groups them into sections, [`syntax`] parses the statements that are new, and salsa
 //! has [`check`] run again for those whose text, or whose tables in [`scope`], have changed.
 
-#![expect(dead_code, reason = "the editor features will read these")]
-
 mod check;
 mod database;
 mod directives;
+mod editor;
 mod layout;
 mod plan;
 mod report;
@@ -89,35 +88,80 @@ impl Document for Text {
         self.view().locate(Place::of(anchor)?)
     }
 
-    fn symbol_at(&self, _offset: u32) -> Option<Symbol> {
-        None
+    fn symbol_at(&self, offset: u32) -> Option<Symbol> {
+        self.view().symbol_at(offset)
     }
 
     fn names(&self) -> Vec<(Span, SymbolKind)> {
-        Vec::new()
+        self.view().names()
     }
 
-    fn check_rename(&self, _offset: u32, _name: &str) -> Result<(), String> {
-        Err("there is no name here".into())
+    fn check_rename(&self, offset: u32, name: &str) -> Result<(), String> {
+        self.view().check_rename(offset, name)
     }
 
     fn outline(&self) -> Vec<Outline> {
-        Vec::new()
+        self.view().outline()
     }
 
-    fn complete(&self, _offset: u32) -> Vec<Completion> {
-        Vec::new()
+    fn complete(&self, offset: u32) -> Vec<Completion> {
+        self.view().complete(offset)
     }
 
-    fn hover(&self, _offset: u32) -> Option<Hover> {
-        None
+    fn hover(&self, offset: u32) -> Option<Hover> {
+        self.view().hover(offset)
     }
 
     fn notes(&self) -> Vec<Note> {
-        Vec::new()
+        self.view().notes()
     }
 
     fn format(&self) -> Option<String> {
-        None
+        self.view().format()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+
+    /// The statements that salsa checks again when `old` becomes `new`.
+    fn rechecked(old: &str, new: &str) -> Vec<String> {
+        let example = include_str!("../../tests/front/locker.ispl");
+        let mut text = Text::new(example, Options::default());
+        let before = Arc::clone(&text.view().analysis.checked);
+        let start = example.find(old).unwrap();
+        text.edit(&Edit::replace((start..start + old.len()).into(), new));
+        let is_kept = |checked| before.iter().flatten().any(|old| Arc::ptr_eq(old, checked));
+        let view = text.view();
+        let fresh = view.analysis.checked.iter().flatten().filter(|&checked| !is_kept(checked));
+        fresh.map(|checked| checked.syntax.one_line(checked.syntax.span)).collect()
+    }
+
+    #[test]
+    fn an_edit_to_a_line_checks_that_line_alone() {
+        assert_eq!(rechecked("= drive;", "= wait;"), ["stage = arrived if Action = wait"]);
+        assert_eq!(rechecked("<both>F", "<both>G"), ["<both>G served"]);
+        assert_eq!(
+            rechecked("happy = true;", "happy = false;"),
+            ["served if Customer.happy = false"]
+        );
+        assert_eq!(rechecked("pin : 0..3;", "pin : 0..3; -- secret"), ["pin : 0..3"]);
+        assert_eq!(rechecked("= drive;", "= drive;\nstage = gone if true;").len(), 2);
+    }
+
+    #[test]
+    fn a_new_variable_does_not_check_the_other_agents_again() {
+        let lines = rechecked("arrived, gone};", "arrived, gone}; late : boolean;");
+        // These are the Courier's, and the initial condition, which reads its variables.
+        let is_related = |line: &String| {
+            ["stage", "late", "Lobsvars", "Actions = {drive", "Other : {wait}"]
+                .iter()
+                .any(|it| line.contains(it))
+        };
+        assert!(lines.iter().all(is_related), "{lines:#?}");
+        assert_eq!(lines.len(), 11);
     }
 }

@@ -93,7 +93,12 @@ impl View<'_> {
         for (index, piece) in texts.into_iter().map(Piece::new).enumerate() {
             let start = source.start(index);
             errors.extend(piece.complaints.iter().map(|it| it.clone().shifted(start)));
-            if piece.role == Role::Blank {
+            if let Role::Open(_) | Role::Close(_) = piece.role {
+                let message =
+                    format!("`{}` does not belong in a formula", piece.slice(piece.first));
+                errors.push(Diagnostic::error("syntax", piece.first.shifted(start), message));
+                break;
+            } else if piece.role == Role::Blank {
                 continue;
             }
             let mut settings = Settings::default();

@@ -34,6 +34,21 @@ impl<'a> View<'a> {
             diagnostic.severity == Severity::Error || !self.allows(diagnostic.code, diagnostic.span)
         });
         all.sort_by_key(|diagnostic| diagnostic.span);
+        // In a dialect even `;` can mean something else, so the rest of its section is unreadable.
+        let mut unreadable = 0;
+        all.retain(|diagnostic| {
+            let is_heard = diagnostic.span.start >= unreadable;
+            if is_heard && diagnostic.code == "dialect" {
+                let block = self
+                    .pieces
+                    .source
+                    .piece_at(diagnostic.span.start)
+                    .and_then(|it| self.layout.block_at(it));
+                unreadable = block.map_or(0, |block| self.pieces.source.start(block.lines.end));
+            }
+            is_heard
+        });
+
         all
     }
 

@@ -91,7 +91,9 @@ pub(crate) fn lobsvars(db: &dyn salsa::Database, agent: Agent) -> Names {
 
 #[salsa::tracked]
 pub(crate) fn actions(db: &dyn salsa::Database, agent: Agent) -> Names {
-    Names::first_wins(db, agent.actions(db))
+    let names = Names::first_wins(db, agent.actions(db));
+    // Having none is an error of its own.
+    Names { open: names.open || names.entries.is_empty() && agent.id(db) != ENVIRONMENT, ..names }
 }
 
 #[salsa::tracked]
@@ -131,7 +133,7 @@ pub(crate) fn integer(text: &str) -> Option<i64> {
 
 pub(crate) fn domain_of(syntax: &Syntax, written: &Type) -> Option<Domain> {
     match written {
-        Type::Boolean => Some(Domain::Boolean),
+        Type::Boolean(_) => Some(Domain::Boolean),
         Type::Range(low, high) => {
             let (low, high) = (integer(syntax.slice(*low))?, integer(syntax.slice(*high))?);
             (low <= high).then_some(Domain::Range(low, high))

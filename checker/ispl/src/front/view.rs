@@ -65,10 +65,8 @@ impl<'a> View<'a> {
         self.analysis.checked[piece].as_deref()
     }
 
-    /// Every statement, with the index of its piece.
-    pub(crate) fn statements(&self) -> impl Iterator<Item = (usize, &'a Checked)> + use<'a> {
-        let pieces = self.analysis.checked.iter().enumerate();
-        pieces.filter_map(|(piece, checked)| Some((piece, checked.as_deref()?)))
+    pub(crate) fn statements(&self) -> impl Iterator<Item = &'a Checked> + use<'a> {
+        self.analysis.checked.iter().filter_map(Option::as_deref)
     }
 
     pub(crate) fn agent_name(&self, agent: AgentId) -> &'a str {
@@ -83,6 +81,11 @@ impl<'a> View<'a> {
 
     pub(crate) fn variables(&self, agent: AgentId) -> &Variables {
         scope::variables(self.db(), self.store.agents[agent as usize])
+    }
+
+    /// A variable's name with its agent's.
+    pub(crate) fn qualified(&self, VarId(agent, index): VarId) -> String {
+        format!("{}.{}", self.agent_name(agent), self.variables(agent).names.name(index))
     }
 
     pub(crate) fn actions(&self, agent: AgentId) -> &Names {
@@ -153,7 +156,7 @@ impl<'a> View<'a> {
             |agent, section, index: u32| block(agent, section)?.lines.clone().nth(index as usize);
         let heading = |agent, section| Some(self.pieces.first(block(agent, section)?.pieces.start));
         let whole = |piece: usize| self.pieces.span(piece);
-        let bare = |piece| Some(self.pieces.place(piece, self.checked(piece)?.syntax.span()));
+        let bare = |piece| Some(self.pieces.place(piece, self.checked(piece)?.syntax.span));
         match place {
             Place::Agent(agent) => self.definition(Entity::Agent(agent)),
             Place::Variable(variable) => bare(self.declaration(Entity::Variable(variable))?.0),

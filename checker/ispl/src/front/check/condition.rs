@@ -1,9 +1,10 @@
 //! Conditions and comparisons.
 
-use gainsay_base::{Diagnostic, Span};
+use gainsay_base::{Diagnostic, Edit, Span};
 
 use super::term::Term;
 use super::{Checker, extension};
+use crate::front::syntax::token::breaks_line;
 use crate::front::syntax::{NodeId, Operator, Section, Shape};
 use crate::model::{Comparison, Condition, Domain, Number};
 
@@ -75,23 +76,7 @@ impl Checker<'_> {
         (relation, at): (Comparison, Span),
         right: NodeId,
     ) -> Condition {
-        if let Shape::Binary { operator: Operator::Compare(_), at: first, .. } =
-            self.syntax[left].shape
-        {
-            let is_coalition = self.is_formula() && (self.text(first), self.text(at)) == ("<", ">");
-            self.report(if is_coalition {
-                Diagnostic::error(
-                    "syntax",
-                    first.to(at),
-                    "expected `;` or an operator before this coalition",
-                )
-            } else {
-                Diagnostic::error(
-                    "syntax",
-                    at,
-                    "comparisons cannot be chained; join them with `and`",
-                )
-            });
+        if self.is_chained(left, at) {
             return WRONG;
         }
         if self.text(at) == "!=" {
@@ -99,7 +84,7 @@ impl Checker<'_> {
         }
         let span = self.span(left).to(self.span(right));
         let terms = (self.term(left), self.term(right));
-        self.note_extensions(span, left, relation, &terms);
+        self.note_extensions([left, right], relation, &terms);
         let is_order = !matches!(relation, Comparison::Equal | Comparison::Unequal);
         let equality = match terms {
             (Term::Number(one), Term::Number(other)) => {
@@ -167,14 +152,30 @@ impl Checker<'_> {
         if relation == Comparison::Equal { equality } else { Condition::Not(Box::new(equality)) }
     }
 
+    /// Reports a comparison whose `left` side is another, which is often two lines run together.
+    pub(super) fn is_chained(&mut self, left: NodeId, second: Span) -> bool {
+        let Shape::Binary { operator: Operator::Compare(_), at, left, right } =
+            self.syntax[left].shape
+        else {
+            return false;
+        };
+        let error = |span, message: &str| Diagnostic::error("syntax", span, message);
+        self.report(if self.is_formula() && (self.text(at), self.text(second)) == ("<", ">") {
+            error(at.to(second), "expected `;` or an operator before this coalition")
+                .with_fix("Insert `;`", [Edit::insert(self.span(left).end, ";")])
+        } else if breaks_line(self.text(Span { start: at.end, end: self.span(right).start })) {
+            error(at, &format!("expected a value after `{}`", self.text(at)))
+        } else {
+            error(second, "comparisons cannot be chained; join them with `and`")
+        });
+        true
+    }
+
     /// Hints at the comparisons that MCMAS does not take.
-    fn note_extensions(
-        &mut self,
-        span: Span,
-        left: NodeId,
-        relation: Comparison,
-        terms: &(Term, Term),
-    ) {
+    fn note_extensions(&mut self, sides: [NodeId; 2], relation: Comparison, terms: &(Term, Term)) {
+        let [left, right] = sides.map(|side| self.syntax[side]);
+        let has_brackets =
+            [left, right].iter().any(|side| matches!(side.shape, Shape::Brackets(_)));
         let is_constant = |term: &Term| {
             matches!(term, Term::Truth(Condition::Constant(_)) | Term::Number(Number::Constant(_)))
         };
@@ -187,7 +188,8 @@ impl Checker<'_> {
         };
         let is_setting = relation == Comparison::Equal
             && is_plain(&terms.1)
-            && matches!(self.syntax[left].shape, Shape::Member { .. });
+            && !has_brackets
+            && matches!(left.shape, Shape::Member { .. });
         let what = match terms {
             _ if self.is_formula() => return,
             (Term::Unknown, _)
@@ -199,12 +201,13 @@ impl Checker<'_> {
             (Term::Action(_), _) if relation == Comparison::Unequal => {
                 "this; it writes `!(Action = name)`"
             }
+            (Term::Action(_), _) if has_brackets => "brackets inside the test of an action",
             (one, other) if is_constant(one) && is_constant(other) => {
                 "a comparison of two constants"
             }
             _ => return,
         };
-        self.report(extension(span, what));
+        self.report(extension(left.span.to(right.span), what));
     }
 
     fn note_range(&mut self, variable: (NodeId, &Number), constant: (NodeId, &Number)) {

@@ -72,8 +72,15 @@ impl<'a> Checker<'a> {
         };
         let variable = VarId(home.id, index);
         self.check_clash(home, span);
+        if index < table.obsvars && self.syntax.section == Section::Vars {
+            // Who sees it is in doubt, which is worse than a repeat.
+            self.problems.pop_if(|problem| problem.diagnostic.code == "duplicate");
+            let error =
+                Diagnostic::error("name-clash", span, format!("`{name}` is already an Obsvar"));
+            self.advise(error, Advice::See(entity(index)));
+        }
         match written {
-            Type::Boolean => {}
+            Type::Boolean(_) => {}
             &Type::Range(low, high) => {
                 if self.integer(low).zip(self.integer(high)).is_some_and(|(low, high)| low > high) {
                     let swap =

@@ -4,7 +4,7 @@ use gainsay_base::{Atl, Diagnostic, Edit, Span};
 
 use super::{Checker, Entity, Wanted, extension};
 use crate::front::scope;
-use crate::front::syntax::token::{MODAL, TEMPORAL};
+use crate::front::syntax::token::{self, MODAL, TEMPORAL};
 use crate::front::syntax::{NodeId, Operator, Section, Shape};
 use crate::model::{Condition, Formula, Knower, Logic, Quantifier, Query, Temporal};
 
@@ -27,7 +27,7 @@ impl Checker<'_> {
 
     pub(super) fn fairness(&mut self, logic: Logic, body: NodeId) -> Formula {
         if logic != Logic::Ctl {
-            let span = Span { end: self.span(body).start, ..self.syntax.span() };
+            let span = Span { end: self.span(body).start, ..self.syntax.span };
             self.report(misplaced(
                 span,
                 "a fairness constraint is a formula of CTL, without a keyword",
@@ -247,7 +247,9 @@ impl Checker<'_> {
     }
 
     fn coalition(&mut self, span: Span, group: Span, operand: NodeId) -> Formula {
-        let head = Span { end: group.end, ..span };
+        let rest = self.text(Span { start: group.end, ..span });
+        let head =
+            Span { end: group.end + token::code(rest).next().map_or(0, |it| it.span.end), ..span };
         let (index, goal) = (self.group_named(group), self.goal(operand));
         if self.syntax.section == Section::Fairness {
             self.report(misplaced(head, "a fairness constraint cannot speak of strategies"));
@@ -294,7 +296,7 @@ impl Checker<'_> {
         });
         let keyword = if quantifies { "CTL*" } else { "LTL" };
         if self.syntax.section == Section::Formulae {
-            let edit = Edit::insert(self.syntax.span().start, format!("{keyword} "));
+            let edit = Edit::insert(self.syntax.span.start, format!("{keyword} "));
             error = error.with_fix(format!("Read the formula as {keyword}"), [edit]);
         }
         self.report(error);

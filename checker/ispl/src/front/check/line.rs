@@ -73,6 +73,11 @@ impl<'a> Checker<'a> {
                 return targets
                     .extend(variable.zip(value).map(|(it, value)| (self.span(left), it.1, value)));
             }
+            Shape::Binary { operator: Operator::Compare(_), at, left, .. }
+                if self.is_chained(left, at) =>
+            {
+                return;
+            }
             Shape::Binary { operator: Operator::Or, at, .. } => {
                 (at, "assignments are joined by `and`; for a choice, write two lines")
             }

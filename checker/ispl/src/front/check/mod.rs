@@ -180,7 +180,7 @@ impl<'a> Checker<'a> {
         let key = Key::of(&meaning);
         let property = match &meaning {
             Meaning::Query(query) => {
-                let (span, query) = (syntax.span(), Payload::with_key(key, Arc::clone(query)));
+                let (span, query) = (syntax.span, Payload::with_key(key, Arc::clone(query)));
                 Some(Property {
                     text: syntax.one_line(span),
                     span,

@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
                     format!("`{name}` is a proposition, and only a formula can use those");
                 return self.type_error(span, message);
             }
-            None => format!("`{name}` means nothing here; a variable is written `Agent.{name}`"),
+            None => format!("outside the agents, a variable is written like `Agent.{name}`"),
         };
         self.unknown(span, Wanted::Bare(self.home.map(|home| home.id)), message);
     }

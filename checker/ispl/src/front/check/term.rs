@@ -132,8 +132,20 @@ impl<'a> Checker<'a> {
                 );
                 Term::Unknown
             }
+            // Inside an agent, MCMAS lets `Environment.` stand before one of its values too.
+            word if self.text(owner) == "Environment" && self.is_value_of_environment(word) => {
+                self.agent(owner);
+                Term::Word(name)
+            }
             _ => self.member(owner, name).map_or(Term::Unknown, |variable| self.variable(variable)),
         }
+    }
+
+    fn is_value_of_environment(&mut self, word: &str) -> bool {
+        let table = self.tables(ENVIRONMENT).variables;
+        self.home.is_some_and(|home| home.id != ENVIRONMENT)
+            && table.names.get(word).is_none()
+            && table.values.contains_key(word)
     }
 
     fn action_term(&mut self, span: Span, agent: Option<AgentId>) -> Term {

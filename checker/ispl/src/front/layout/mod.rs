@@ -19,6 +19,8 @@ pub(crate) struct Layout {
     pub agents: Vec<Agent>,
     /// How many of the agents are in the model.
     pub live: usize,
+    /// The agents that stand in the text, in order of position.
+    pub written: Vec<AgentId>,
     /// Every section but the agents, in order of position.
     pub blocks: Vec<Block>,
     pub diagnostics: Vec<Diagnostic>,
@@ -92,7 +94,9 @@ impl Layout {
     }
 
     pub(crate) fn agent_at(&self, piece: usize) -> Option<AgentId> {
-        self.agents.iter().position(|agent| agent.pieces.contains(&piece)).map(|id| id as AgentId)
+        let pieces = |id: AgentId| &self.agents[id as usize].pieces;
+        let index = self.written.partition_point(|&id| pieces(id).end <= piece);
+        self.written.get(index).copied().filter(|&id| pieces(id).contains(&piece))
     }
 }
 

@@ -316,7 +316,9 @@ impl Reader<'_> {
             for block in &mut layout.blocks[agent.blocks.clone()] {
                 block.agent = Some(id as AgentId);
             }
+            layout.written.extend((!agent.pieces.is_empty()).then_some(id as AgentId));
         }
+        layout.written.sort_by_key(|&id| layout.agents[id as usize].pieces.start);
         layout
     }
 }

@@ -18,6 +18,8 @@ pub(super) fn check(layout: &mut Layout, pieces: Pieces) {
         rules.block(block);
     }
     let found = rules.found;
+    // If the file ends among the agents, more of them may have been meant.
+    layout.damaged |= layout.blocks.last().is_none_or(|block| block.section < Section::Evaluation);
     layout.diagnostics.extend(found);
 }
 

@@ -133,7 +133,7 @@ impl Builder {
                 let domain = match self.stack[at + 2].part {
                     Part::Range(low, high) => Type::Range(low, high),
                     Part::Set(_) => Type::Enumeration(self.set(at + 2)),
-                    _ => Type::Boolean,
+                    _ => Type::Boolean(self.stack[at + 2].span),
                 };
                 Statement::Declaration { name, domain }
             }

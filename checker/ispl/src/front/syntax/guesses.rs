@@ -2,7 +2,7 @@
 
 use gainsay_base::{Diagnostic, Edit, Span, nearest};
 
-use super::habits::stand_in;
+use super::habits::{replacement, stand_in};
 use super::repair::{Repair, Spot, error};
 use super::token::{Kind, MODAL, TEMPORAL, Token, breaks_line};
 use super::{Operator, Section};
@@ -29,8 +29,7 @@ pub(super) fn propose(spot: &Spot) -> Vec<Repair> {
     if due.is_none() && found.kind == Kind::Symbol {
         repairs.extend(confusions(spot).iter().map(|text| {
             let message = format!("expected `{text}` instead of `{}`", found.text);
-            let error = error(found.span, message).with_replacement(text);
-            Repair { sure: *text == ";", ..stand_in(error, text) }
+            Repair { sure: *text == ";", ..replacement(spot, error(found.span, message), text) }
         }));
     }
     let message = match found.text {
@@ -110,7 +109,7 @@ fn connectors(spot: &Spot) -> Vec<&'static str> {
     match spot.section {
         Section::Obsvars | Section::Vars => {
             offer(true, ":");
-            offer(true, "..");
+            offer(spot.ahead(0) != "-", "..");
         }
         Section::Semantics | Section::Lobsvars | Section::Actions | Section::Groups => {
             offer(true, "=");
@@ -218,17 +217,10 @@ fn unfinished_line(spot: &Spot) -> Option<Repair> {
 }
 
 fn keyword_as_name(spot: &Spot) -> Option<Repair> {
-    let found = spot.after.first().filter(|it| it.kind != Kind::Symbol && !it.is_name())?;
-    let message = match found.kind {
-        Kind::Number if matches!(spot.behind(1), "{" | ",") => {
-            "expected a name; only a range such as `0..9` has numbers as values".to_owned()
-        }
-        Kind::Word if !matches!(found.text, "and" | "or" | "if") || spot.ahead(1) == ":" => {
-            format!("`{}` is a keyword, and cannot be a name", found.text)
-        }
-        _ => return None,
-    };
-    Some(stand_in(error(found.span, message), "x"))
+    let found = spot.after.first().filter(|it| it.kind == Kind::Word && !it.is_name())?;
+    let message = format!("`{}` is a keyword, and cannot be a name", found.text);
+    let is_connective = matches!(found.text, "and" | "or" | "if") && spot.ahead(1) != ":";
+    (!is_connective).then(|| stand_in(error(found.span, message), "x"))
 }
 
 /// A keyword or operator with a slip in it, at the spot or just before.

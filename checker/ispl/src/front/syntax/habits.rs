@@ -91,11 +91,21 @@ pub(super) fn recognise(spot: &Spot) -> Option<Repair> {
             let message = "ISPL has no `<->`; write `(a -> b) and (b -> a)`";
             Some(stand_in(error(span, message), "->"))
         }
-        _ => bad_name(spot, found).or_else(|| bad_character(found)),
+        _ => {
+            bad_name(spot, found).or_else(|| bad_set(spot, found)).or_else(|| bad_character(found))
+        }
     }
 }
 
 fn respelling(spot: &Spot, span: Span, ours: &str) -> Repair {
+    let error = error(span, format!("ISPL writes `{ours}` for `{}`", &spot.text[span.range()]));
+    // The checker knows a prefix operator by its text, which is still the wrong one.
+    Repair { sure: !matches!(ours, "!" | "-"), ..replacement(spot, error, ours) }
+}
+
+/// Reports an error, with the fix of putting `ours` in its place.
+pub(super) fn replacement(spot: &Spot, error: Diagnostic, ours: &str) -> Repair {
+    let span = error.span;
     // A word needs spaces around it where a symbol did not.
     let touches = |byte: Option<&u8>| {
         ours.starts_with(char::is_alphabetic) && byte.is_some_and(|it| !it.is_ascii_whitespace())
@@ -104,9 +114,7 @@ fn respelling(spot: &Spot, span: Span, ours: &str) -> Repair {
     let bytes = spot.text.as_bytes();
     let before = space(bytes[..span.start as usize].last());
     let edit = Edit::replace(span, [before, ours, space(bytes.get(span.end as usize))].concat());
-    let message = format!("ISPL writes `{ours}` for `{}`", &spot.text[span.range()]);
-    let error = error(span, message).with_fix(format!("Change to `{ours}`"), [edit.clone()]);
-    Repair { edit, error, sure: true }
+    stand_in(error.with_fix(format!("Change to `{ours}`"), [edit]), ours)
 }
 
 /// A word with a character in it, or at its start, that a name cannot have there.
@@ -126,6 +134,20 @@ fn bad_name(spot: &Spot, found: Token) -> Option<Repair> {
         return None;
     };
     Some(stand_in(error(span, format!("`{word}` is not a name, which must {flaw}")), "x"))
+}
+
+/// Numbers between braces, or an action without them.
+fn bad_set(spot: &Spot, found: Token) -> Option<Repair> {
+    if found.kind == Kind::Number && matches!(spot.behind(1), "{" | ",") && !spot.is_in_formula() {
+        let last = spot.after.iter().take_while(|token| !matches!(token.text, "}" | ";")).last()?;
+        let message = "expected names; only a range such as `0..9` has numbers as values";
+        return Some(stand_in(error(found.span.to(last.span), message), "x"));
+    }
+    let is_alone = found.is_name() && (spot.behind(1), spot.ahead(1)) == (":", ";");
+    (is_alone && spot.section == Section::Protocol).then(|| {
+        let error = error(found.span, "the actions of a protocol line stand in braces");
+        replacement(spot, error, &format!("{{{}}}", found.text))
+    })
 }
 
 fn bad_character(found: Token) -> Option<Repair> {

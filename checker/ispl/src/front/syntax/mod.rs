@@ -23,7 +23,9 @@ use token::{TEMPORAL, Token};
 /// Parses a piece as a statement of a section, with repairs where it has errors.
 pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syntax {
     let tokens: Vec<Token> = token::code(&piece.text).collect();
+    let last = tokens.iter().rfind(|token| token.text != ";");
     let mut syntax = Syntax {
+        span: last.map_or(piece.span, |last| piece.span.to(last.span)),
         text: Arc::clone(&piece.text),
         section,
         statements: Vec::new(),
@@ -31,8 +33,15 @@ pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syn
         errors: Vec::new(),
         guessed: true,
     };
-    if let Some(span) = too_deep(&tokens) {
-        syntax.errors.push(nesting_error(span));
+    let refusal = match tokens[..] {
+        // This start of a formula of LDL could pass for a comparison.
+        [Token { text: "LDL", .. }, Token { text: "<", .. }, ..] => {
+            habits::dialect(&tokens, section)
+        }
+        _ => None,
+    };
+    if let Some(error) = refusal.or_else(|| too_deep(&tokens).map(nesting_error)) {
+        syntax.errors.push(error);
         return syntax;
     }
     let mut draft = Draft::new(&tokens, section);

@@ -150,7 +150,7 @@ fn is_landmark(token: Token, next: Option<Token>) -> bool {
 
 /// Extends a piece over the comment and the line end behind it, if nothing else is there.
 fn with_rest_of_line(text: &str, end: usize) -> usize {
-    let rest = text[end..].trim_start_matches([' ', '\t']);
+    let rest = text[end..].trim_start_matches([' ', '\t', '\x0c', '\u{feff}']);
     let rest = if rest.starts_with("--") {
         &rest[rest.bytes().position(is_line_end).unwrap_or(rest.len())..]
     } else {

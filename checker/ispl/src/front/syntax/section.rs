@@ -1,5 +1,7 @@
 //! The sections of a file.
 
+use gainsay_base::nearest;
+
 /// In the order that they are written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Section {
@@ -44,7 +46,7 @@ impl Section {
 
     /// The section whose keyword a word is, or is a slip for.
     pub(crate) fn resembling(word: &str) -> Option<Self> {
-        Self::of(gainsay_base::nearest(word, Self::ALL.map(Self::keyword)).unwrap_or(word))
+        Self::of(word).or_else(|| Self::of(nearest(word, Self::ALL.map(Self::keyword))?))
     }
 
     pub(crate) fn keyword(self) -> &'static str {

@@ -13,6 +13,8 @@ use crate::model::{Arithmetic, Comparison, Logic};
 pub(crate) struct Syntax {
     pub text: Arc<str>,
     pub section: Section,
+    /// From the first token to the last one before the `;`.
+    pub span: Span,
     /// One statement; more if a `;` is missing, and none if no repair was found.
     pub statements: Vec<Statement>,
     /// Operands come before their operator.
@@ -64,7 +66,7 @@ pub(crate) struct Set {
 
 #[derive(Debug)]
 pub(crate) enum Type {
-    Boolean,
+    Boolean(Span),
     /// Each bound with its sign.
     Range(Span, Span),
     Enumeration(Set),
@@ -126,6 +128,15 @@ pub(crate) enum Operator {
     Arithmetic(Arithmetic),
 }
 
+impl Type {
+    pub(crate) fn span(&self) -> Span {
+        match self {
+            Self::Boolean(span) | Self::Enumeration(Set { span, .. }) => *span,
+            Self::Range(low, high) => low.to(*high),
+        }
+    }
+}
+
 impl Operator {
     pub(crate) fn of(token: &str) -> Option<Self> {
         Some(match token {
@@ -174,33 +185,28 @@ impl Syntax {
         &self.text[span.range()]
     }
 
-    /// From the first token to the last one before the `;`.
-    pub(crate) fn span(&self) -> Span {
-        let spans = token::code(&self.text).filter(|token| token.text != ";").map(|it| it.span);
-        spans.reduce(Span::to).unwrap_or_default()
-    }
-
     /// Some of the text without comments, with one space wherever tokens stand apart.
     pub(crate) fn one_line(&self, span: Span) -> String {
-        let (mut line, mut end) = (String::with_capacity(span.range().len()), 0);
-        for token in token::code(self.slice(span)) {
-            line.extend([if token.span.start > end { " " } else { "" }, token.text]);
-            end = token.span.end;
-        }
-        line
+        self.shortened(span, usize::MAX)
     }
 
     /// Like [`Self::one_line`], but cut short enough for a message.
     pub(crate) fn excerpt(&self, span: Span) -> String {
-        const LONGEST: usize = 60;
-        let end = self
-            .text
-            .floor_char_boundary((span.start as usize + 8 * LONGEST).min(span.end as usize));
-        let line = self.one_line(Span { end: end as u32, ..span });
-        if line.len() <= LONGEST && end == span.end as usize {
-            return line;
+        self.shortened(span, 60)
+    }
+
+    /// Some of the text on one line, with an ellipsis if it has more than `most` bytes.
+    pub(crate) fn shortened(&self, span: Span, most: usize) -> String {
+        let (mut line, mut end) = (String::new(), 0);
+        for token in token::code(self.slice(span)) {
+            line.extend([if token.span.start > end { " " } else { "" }, token.text]);
+            end = token.span.end;
+            if line.len() > most {
+                line.truncate(line.floor_char_boundary(most));
+                return line + "…";
+            }
         }
-        format!("{}…", &line[..line.floor_char_boundary(LONGEST)])
+        line
     }
 
     /// What is inside any brackets around a node.
