@@ -6,7 +6,9 @@
 mod expression;
 mod formula;
 mod place;
+mod print;
 mod question;
+mod walk;
 
 use std::sync::Arc;
 
@@ -15,7 +17,9 @@ use serde::{Deserialize, Serialize};
 pub use expression::{Arithmetic, Comparison, Condition, Number, Value};
 pub use formula::{Formula, Knower, Logic, Quantifier, Query, Temporal};
 pub use place::Place;
+pub use print::{Printer, quote};
 pub use question::Question;
+pub use walk::Input;
 
 /// An index into [`Model::agents`].
 pub type AgentId = u32;
