@@ -6,21 +6,20 @@
 /// <reference types="tree-sitter-cli/dsl" />
 // @ts-check
 
-// Loosest first. In CTL, `U` splits the whole bracket of `A(p U q)`; in LTL and CTL* it binds tightly.
+// Loosest first; `or` and `and` come between `implies` and `pathUntil`. In CTL, `U` splits the
+// whole bracket of `A(p U q)`, and in LTL and CTL* it binds tightly.
 const PREC = {
   ctlUntil: 1,
   implies: 2,
-  or: 3,
-  and: 4,
-  pathUntil: 5,
-  prefix: 6,
-  compare: 7,
-  bitOr: 8,
-  bitAnd: 9,
-  bitNot: 10,
-  sum: 11,
-  product: 12,
-  sign: 13,
+  pathUntil: 3,
+  prefix: 4,
+  compare: 5,
+  bitOr: 6,
+  bitAnd: 7,
+  bitNot: 8,
+  sum: 9,
+  product: 10,
+  sign: 11,
 };
 
 const TEMPORAL = ['AG', 'AF', 'AX', 'EG', 'EF', 'EX', 'A', 'E', 'G', 'F', 'X'];
@@ -111,26 +110,11 @@ module.exports = grammar({
 
     formula_line: $ => seq(choice($._ctl, seq(choice('LTL', 'CTL*'), $._path)), ';'),
 
-    _condition: $ => choice(
-      $.identifier,
-      $.number,
-      'true',
-      'false',
-      'Action',
-      $.member,
-      $.parenthesized,
-      $.unary,
-      $.binary,
-    ),
+    ...expressionRules('condition', { atoms: $ => ['Action', $.member] }),
+    ...formulaRules('ctl', { loose: [[prec.left, PREC.ctlUntil, ['U']]] }),
+    ...formulaRules('path', { tight: [[prec.left, PREC.pathUntil, ['U']]] }),
 
     member: $ => member($, $.identifier),
-    parenthesized: $ => seq('(', $._condition, ')'),
-    unary: $ => unary($._condition, []),
-    binary: $ => binary($._condition, []),
-
-    ...formulaRules('ctl', PREC.ctlUntil),
-    ...formulaRules('path', PREC.pathUntil),
-
     formula_member: $ => member($, choice($.identifier, $._operator_as_name)),
 
     _operator_as_name: $ => alias(choice(...TEMPORAL, ...MODAL), $.identifier),
@@ -141,34 +125,68 @@ module.exports = grammar({
   },
 });
 
-/** The rules of one logic. Its nodes take the names that conditions have. */
-function formulaRules(logic, until) {
-  const formula = $ => $[`_${logic}`];
-  const kinds = ['parenthesized', 'unary', 'binary', 'modal', 'coalition'];
+/**
+ * The rules for conditions, or for the formulas of one logic. All share the names of their nodes.
+ *
+  * Chains of `and` and `or` are lists, so that a condition of thousands of lines has a shallow tree.
+ */
+function expressionRules(name, { atoms, prefixes = [], loose = [], tight = [] }) {
+  const whole = $ => $[`_${name}`];
+  const operand = $ => $[`_${name}_operand`];
+  const node = ($, rule, kind = rule) => alias($[`${name}_${rule}`], $[kind]);
+  const conjunct = $ => choice(node($, 'conjunction'), operand($));
   return {
-    [`_${logic}`]: $ => choice(
+    [`_${name}`]: $ => choice(node($, 'loose', 'binary'), node($, 'disjunction'), conjunct($)),
+    [`${name}_loose`]: $ => binary(whole($), [[prec.right, PREC.implies, ['->']], ...loose]),
+    [`${name}_disjunction`]: $ => seq(conjunct($), repeat1(seq('or', conjunct($)))),
+    [`${name}_conjunction`]: $ => seq(operand($), repeat1(seq('and', operand($)))),
+    [`_${name}_operand`]: $ => choice(
       $.identifier,
-      $._operator_as_name,
       $.number,
       'true',
       'false',
-      alias($.formula_member, $.member),
-      ...kinds.map(kind => alias($[`${logic}_${kind}`], $[kind])),
+      ...atoms($),
+      node($, 'parenthesized'),
+      node($, 'unary'),
+      node($, 'binary'),
     ),
-    [`${logic}_parenthesized`]: $ => seq('(', formula($), ')'),
-    [`${logic}_unary`]: $ => unary(formula($), TEMPORAL),
-    [`${logic}_binary`]: $ => binary(formula($), [[prec.left, until, ['U']]]),
+    [`${name}_parenthesized`]: $ => seq('(', whole($), ')'),
+    [`${name}_unary`]: $ => unary(operand($), [
+      [PREC.prefix, ['!', ...prefixes]],
+      [PREC.bitNot, ['~']],
+      [PREC.sign, ['-']],
+    ]),
+    [`${name}_binary`]: $ => binary(operand($), [
+      ...tight,
+      [prec.left, PREC.compare, ['=', '<>', '!=', '<', '<=', '>', '>=']],
+      [prec.left, PREC.bitOr, ['|', '^']],
+      [prec.left, PREC.bitAnd, ['&']],
+      [prec.left, PREC.sum, ['+', '-']],
+      [prec.left, PREC.product, ['*', '/']],
+    ]),
+  };
+}
+
+function formulaRules(logic, until) {
+  const atoms = $ => [
+    $._operator_as_name,
+    alias($.formula_member, $.member),
+    alias($[`${logic}_modal`], $.modal),
+    alias($[`${logic}_coalition`], $.coalition),
+  ];
+  return {
+    ...expressionRules(logic, { atoms, prefixes: TEMPORAL, ...until }),
     [`${logic}_modal`]: $ => seq(
       field('operator', choice(...MODAL)),
       '(',
       field('subject', $.identifier),
       ',',
-      formula($),
+      $[`_${logic}`],
       ')',
     ),
     [`${logic}_coalition`]: $ => prec(
       PREC.prefix,
-      seq('<', field('group', $.identifier), '>', formula($)),
+      seq('<', field('group', $.identifier), '>', $[`_${logic}_operand`]),
     ),
   };
 }
@@ -186,25 +204,13 @@ function member($, owner) {
   return seq(field('owner', owner), '.', field('name', name));
 }
 
-function unary(operand, prefixes) {
-  const levels = [[PREC.prefix, ['!', ...prefixes]], [PREC.bitNot, ['~']], [PREC.sign, ['-']]];
-  return choice(...levels.map(([level, operators]) =>
+function unary(operand, levels) {
+  return anyOf(levels.map(([level, operators]) =>
     prec(level, seq(field('operator', anyOf(operators)), operand))));
 }
 
-function binary(operand, more) {
-  const levels = [
-    [prec.right, PREC.implies, ['->']],
-    [prec.left, PREC.or, ['or']],
-    [prec.left, PREC.and, ['and']],
-    [prec.left, PREC.compare, ['=', '<>', '!=', '<', '<=', '>', '>=']],
-    [prec.left, PREC.bitOr, ['|', '^']],
-    [prec.left, PREC.bitAnd, ['&']],
-    [prec.left, PREC.sum, ['+', '-']],
-    [prec.left, PREC.product, ['*', '/']],
-    ...more,
-  ];
-  return choice(...levels.map(([grouping, level, operators]) =>
+function binary(operand, levels) {
+  return anyOf(levels.map(([grouping, level, operators]) =>
     grouping(level, seq(operand, field('operator', anyOf(operators)), operand))));
 }
 

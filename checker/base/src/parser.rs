@@ -58,10 +58,13 @@ impl Parser {
 
     fn parse_until(&mut self, text: &str, stop: impl Fn(&ParseState) -> bool) -> Option<Tree> {
         let is_long = text.len() >= WORTH_REUSING;
-        let old = self.last.as_ref().filter(|_| is_long).map(|(old, tree)| {
-            let mut tree = tree.clone();
-            tree.edit(&difference(old.as_bytes(), text.as_bytes()));
-            tree
+        let old = self.last.as_ref().filter(|_| is_long).and_then(|(old, tree)| {
+            let edit = difference(old.as_bytes(), text.as_bytes());
+            (edit.new_end_byte - edit.start_byte < text.len() / 2).then(|| {
+                let mut tree = tree.clone();
+                tree.edit(&edit);
+                tree
+            })
         });
         let mut progress = |state: &ParseState| {
             if stop(state) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

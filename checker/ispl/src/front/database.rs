@@ -118,7 +118,12 @@ impl Store {
     }
 
     fn parse(&mut self, index: usize, piece: &Piece, site: (Section, Option<Agent>)) {
-        let content = (Arc::new(syntax::parse(&mut self.parser, piece, site.0)), site.1);
+        // A statement that has only changed its agent keeps its syntax.
+        let syntax = match self.lines[index] {
+            Some(slot) if slot.site.0 == site.0 => Arc::clone(&slot.line.content(&self.db).0),
+            _ => Arc::new(syntax::parse(&mut self.parser, piece, site.0)),
+        };
+        let content = (syntax, site.1);
         let line = match self.lines[index].map(|slot| slot.line).or_else(|| self.spare.pop()) {
             Some(line) => {
                 line.set_content(&mut self.db).to(content);

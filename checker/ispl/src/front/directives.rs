@@ -6,7 +6,8 @@ use gainsay_base::{Atl, Diagnostic, Expectation, Setting, Span, Vocabulary};
 use rustc_hash::FxHashMap;
 
 use super::layout::{Layout, Pieces};
-use super::syntax::{Role, Section};
+use super::syntax::token::breaks_line;
+use super::syntax::{Piece, Role, Section};
 
 pub(crate) const VOCABULARY: Vocabulary = Vocabulary {
     keys: &["name", "expect", "atl", "allow"],
@@ -61,8 +62,8 @@ impl Directives {
                 } else if piece.role == Role::Blank {
                     this.refuse(span, "no line follows this directive, so it applies to nothing");
                 } else {
-                    let is_above = directive.span.end <= piece.span.start;
-                    this.on_line(setting, span, line_of(pieces, index, is_above), (pieces, layout));
+                    let line = line_of(pieces.list, index, directive.span);
+                    this.on_line(setting, span, line, (pieces, layout));
                 }
             }
         }
@@ -143,13 +144,26 @@ impl Settings {
     }
 }
 
-/// The pieces that share a line with one: those after it for a comment above, else those before.
-fn line_of(pieces: Pieces, index: usize, is_above: bool) -> Range<usize> {
-    let runs_on = |piece: &&super::syntax::Piece| !piece.ends_line;
-    if is_above {
-        let more = pieces.list[index..].iter().take_while(runs_on).count();
-        index..(index + 1 + more).min(pieces.list.len())
-    } else {
-        index - pieces.list[..index].iter().rev().take_while(runs_on).count()..index + 1
+/// The pieces on the line that a directive in the piece `index` stands on or above.
+fn line_of(pieces: &[Piece], index: usize, directive: Span) -> Range<usize> {
+    let breaks = |piece: &Piece, span: Span| breaks_line(piece.slice(span));
+    // A statement of several lines shares only its first or its last with its neighbours.
+    let is_one_line = |index: usize| !breaks(&pieces[index], pieces[index].span);
+    let (piece, mut line) = (&pieces[index], index..index + 1);
+    if directive.end <= piece.span.start {
+        while line.end < pieces.len()
+            && !pieces[line.end - 1].ends_line
+            && is_one_line(line.end - 1)
+        {
+            line.end += 1;
+        }
+    } else if !breaks(piece, piece.span.to(directive)) {
+        while line.start > 0
+            && !pieces[line.start - 1].ends_line
+            && (line.start == index || is_one_line(line.start))
+        {
+            line.start -= 1;
+        }
     }
+    line
 }

@@ -19,7 +19,8 @@ fn they_apply_to_the_line_below_or_before() {
         "-- gainsay: name = two words, expect = fails
         -- prose
         served;
-        stored; -- gainsay: atl = uniform
+        stored; stored or
+          served; -- gainsay: atl = uniform
         served;
         served; stored; -- gainsay: expect = vacuous",
     );
@@ -28,6 +29,7 @@ fn they_apply_to_the_line_below_or_before() {
         settings(&text, Atl::Full),
         [
             (Some("two words".into()), Some(Expectation::Fails), Atl::Full),
+            (None, None, Atl::Full),
             (None, None, Atl::Uniform),
             (None, None, Atl::Full),
             vacuous.clone(),

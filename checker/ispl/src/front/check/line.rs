@@ -2,7 +2,7 @@
 
 use gainsay_base::{Diagnostic, Span};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use smallvec::SmallVec;
 
 use super::term::Term;
 use super::{Checker, Home, Meaning, extension};
@@ -11,6 +11,9 @@ use crate::front::syntax::{NodeId, Operator, Set, Shape};
 use crate::model::{
     Comparison, Domain, EvolutionLine, Number, ProtocolLine, Semantics, Value, VarId,
 };
+
+/// The assignments of a line, each with the span of its variable.
+type Targets = SmallVec<[(Span, u32, Value); 4]>;
 
 impl<'a> Checker<'a> {
     pub(super) fn protocol_line(
@@ -34,7 +37,7 @@ impl<'a> Checker<'a> {
         left: NodeId,
         condition: NodeId,
     ) -> Meaning {
-        let mut targets = Vec::new();
+        let mut targets = Targets::new();
         self.assigning = true;
         self.assignments(home, left, &mut targets);
         self.assigning = false;
@@ -44,8 +47,9 @@ impl<'a> Checker<'a> {
                 let message = "under `SingleAssignment`, a line assigns one variable";
                 self.report(Diagnostic::error("assignment", second, message));
             }
-            let mut seen = FxHashSet::default();
-            for &(span, ..) in targets.iter().filter(|(_, variable, _)| !seen.insert(*variable)) {
+            let mut sorted: SmallVec<[_; 8]> = targets.iter().map(|it| (it.1, it.0)).collect();
+            sorted.sort_unstable();
+            for span in sorted.windows(2).filter(|it| it[0].0 == it[1].0).map(|it| it[1].1) {
                 let message = format!("this line assigns `{}` twice", self.text(span));
                 self.report(Diagnostic::error("assignment", span, message));
             }
@@ -55,7 +59,7 @@ impl<'a> Checker<'a> {
         Meaning::Evolution(EvolutionLine { assignments, condition: self.condition(condition) })
     }
 
-    fn assignments(&mut self, home: Home<'a>, node: NodeId, targets: &mut Vec<(Span, u32, Value)>) {
+    fn assignments(&mut self, home: Home<'a>, node: NodeId, targets: &mut Targets) {
         let node = self.syntax.unbracketed(node);
         let (span, message) = match self.syntax[node].shape {
             Shape::Binary { operator: Operator::And, .. } => {

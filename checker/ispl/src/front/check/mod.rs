@@ -159,7 +159,7 @@ impl<'a> Checker<'a> {
             logic: Logic::Ctl,
             assigning: false,
             problems: Vec::new(),
-            mentions: Vec::new(),
+            mentions: Vec::with_capacity(syntax.nodes.len() * 3 / 4),
             links: Vec::new(),
         }
     }

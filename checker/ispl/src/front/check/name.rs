@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         let id = self.agent(owner)?;
         let variable = self.variable_of(id, name)?;
         let Some(home) = self.home else { return Some(variable) };
-        let (span, db) = (owner.to(name), self.db);
+        let (span, db, obsvars) = (owner.to(name), self.db, self.tables(id).variables.obsvars);
         let written = || format!("{}.{}", self.syntax.slice(owner), self.syntax.slice(name));
         let hidden = |reason: &str| {
             let message = format!("`{}` cannot see `{}`; {reason}", home.agent.name(db), written());
@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
         } else if id != ENVIRONMENT {
             let error = hidden("of another agent, only the action can be seen");
             self.report(error);
-        } else if variable.1 >= scope::variables(db, scope::environment(db)).obsvars {
+        } else if variable.1 >= obsvars {
             let lobsvars = scope::lobsvars(db, home.agent);
             if lobsvars.get(self.text(name)).is_some() {
                 if self.assigning {

@@ -15,17 +15,24 @@ static KINDS: LazyLock<Vec<String>> = LazyLock::new(|| {
     (0..language.node_kind_count() as u16).map(name).collect()
 });
 
-/// The statements and nodes of a tree, or else the place where it is nested too deeply.
+/// The statements and nodes of a tree of so many `tokens`, or else the place where it is nested too deeply.
 ///
 /// `place` maps a span of the parsed text to the piece.
 pub(super) fn build(
     tree: &Tree,
+    tokens: usize,
     place: impl Fn(Span) -> Span,
 ) -> Result<(Vec<Statement>, Vec<Node>), Span> {
     let kinds = &*KINDS;
-    let mut builder = Builder::default();
+    // Sized for the usual statement, as growing would cost as much as the rest of the work.
+    let mut builder = Builder {
+        stack: Vec::with_capacity(32),
+        statements: Vec::with_capacity(1),
+        nodes: Vec::with_capacity(tokens * 3 / 4),
+        depths: Vec::with_capacity(tokens),
+    };
     let mut cursor = tree.walk();
-    let mut marks = Vec::new();
+    let mut marks = Vec::with_capacity(16);
     loop {
         let node = cursor.node();
         let kind = kinds[usize::from(node.kind_id())].as_str();
@@ -44,7 +51,6 @@ pub(super) fn build(
     }
 }
 
-#[derive(Default)]
 struct Builder {
     stack: Vec<Item>,
     statements: Vec<Statement>,
@@ -80,6 +86,16 @@ impl Builder {
             "range" => {
                 let dots = if items[0].kind == "-" { 2 } else { 1 };
                 Part::Range(span.to(items[dots - 1].span), items[dots + 1].span.to(span))
+            }
+            "conjunction" | "disjunction" => {
+                let operator = if kind == "conjunction" { Operator::And } else { Operator::Or };
+                let mut left = self.operand(mark);
+                for index in (mark + 2..self.stack.len()).step_by(2) {
+                    let (at, right) = (self.stack[index - 1].span, self.operand(index));
+                    let shape = Shape::Binary { operator, at, left, right };
+                    left = self.push(span.to(self.stack[index].span), shape, self.depth(shape));
+                }
+                Part::Node(left)
             }
             _ => {
                 if let Some(shape) = self.shape(kind, mark) {

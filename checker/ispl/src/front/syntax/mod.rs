@@ -22,7 +22,8 @@ use token::{TEMPORAL, Token};
 
 /// Parses a piece as a statement of a section, with repairs where it has errors.
 pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syntax {
-    let tokens: Vec<Token> = token::code(&piece.text).collect();
+    let mut tokens = Vec::with_capacity(piece.span.range().len() / 3);
+    tokens.extend(token::code(&piece.text));
     let last = tokens.iter().rfind(|token| token.text != ";");
     let mut syntax = Syntax {
         span: last.map_or(piece.span, |last| piece.span.to(last.span)),
@@ -51,7 +52,7 @@ pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syn
     } else {
         repair::repair(parser, &mut draft, &tokens, &mut syntax)
     };
-    match tree.map(|tree| build::build(&tree, |span| draft.place(span))) {
+    match tree.map(|tree| build::build(&tree, tokens.len(), |span| draft.place(span))) {
         Some(Ok((statements, nodes))) => (syntax.statements, syntax.nodes) = (statements, nodes),
         Some(Err(span)) => {
             syntax.errors.push(nesting_error(span));
@@ -66,6 +67,8 @@ pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syn
 #[derive(Clone)]
 struct Draft {
     section: Section,
+    /// The length of the heading.
+    start: u32,
     /// The piece up to its last token, with spaces for all that is not a token.
     code: String,
     /// In order of position.
@@ -80,17 +83,17 @@ impl Draft {
             code.extend(std::iter::repeat_n(' ', token.span.start as usize - code.len()));
             code.push_str(token.text);
         }
-        Self { section, code, repairs: Vec::new() }
+        let start = Self::heading(section).map(str::len).iter().sum::<usize>() as u32;
+        Self { section, start, code, repairs: Vec::new() }
     }
 
-    fn heading(&self) -> [&'static str; 3] {
-        let section = self.section;
+    fn heading(section: Section) -> [&'static str; 3] {
         if section.is_statement() { [""; 3] } else { [section.keyword(), section.colon(), " "] }
     }
 
     fn text(&self) -> String {
         let mut text = String::with_capacity(self.code.len() + 32);
-        text.extend(self.heading());
+        text.extend(Self::heading(self.section));
         let mut done = 0;
         for Edit { span, text: new } in &self.repairs {
             text.extend([&self.code[done..span.start as usize], " ", new, " "]);
@@ -105,9 +108,8 @@ impl Draft {
 
     /// Maps a span of [`Self::text`] to the piece. What a repair put in maps to what it took out.
     fn place(&self, span: Span) -> Span {
-        let heading = self.heading().map(str::len).iter().sum::<usize>() as u32;
         let place = |offset: u32, inside: fn(Span) -> u32| {
-            let mut offset = offset.saturating_sub(heading);
+            let mut offset = offset.saturating_sub(self.start);
             for Edit { span, text } in &self.repairs {
                 let Some(past) = offset.checked_sub(span.start + 1) else { break };
                 let Some(past) = past.checked_sub(text.len() as u32 + 1) else {

@@ -101,6 +101,7 @@ impl<'a> Tokens<'a> {
 impl<'a> Iterator for Tokens<'a> {
     type Item = Token<'a>;
 
+    #[inline]
     fn next(&mut self) -> Option<Token<'a>> {
         let mut rest = &self.text.as_bytes()[self.offset..];
         while let [b' ' | b'\t' | b'\n' | b'\r' | b'\x0c', tail @ ..]

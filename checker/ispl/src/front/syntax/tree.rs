@@ -4,6 +4,7 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use gainsay_base::{Diagnostic, Span};
+use smallvec::SmallVec;
 
 use super::{Section, token};
 use crate::model::{Arithmetic, Comparison, Logic};
@@ -219,8 +220,12 @@ impl Syntax {
 
     /// The operands of the flat chain at a binary node, each with an operator next to it: for all
     /// but the first, the one before it.
-    pub(crate) fn chain(&self, mut node: NodeId, head: Operator) -> Vec<(Operator, NodeId)> {
-        let mut operands = Vec::new();
+    pub(crate) fn chain(
+        &self,
+        mut node: NodeId,
+        head: Operator,
+    ) -> SmallVec<[(Operator, NodeId); 8]> {
+        let mut operands = SmallVec::new();
         let groups_right = head == Operator::Implies;
         while let Shape::Binary { operator, left, right, .. } = self[node].shape
             && (operands.is_empty() || operator.chains_with(head))
