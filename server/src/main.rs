@@ -2,6 +2,7 @@
 
 mod cli;
 mod languages;
+mod lsp;
 mod picture;
 mod source;
 mod trail;

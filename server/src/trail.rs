@@ -99,6 +99,21 @@ fn by_owner<'a>(variables: &'a [Variable], changes: &[Change]) -> Vec<(&'a str, 
     groups.into_iter().map(|(owner, changes)| (owner, changes.map(assignment).collect())).collect()
 }
 
+/// Changes on one line.
+pub(crate) fn changes(variables: &[Variable], changes: &[Change]) -> String {
+    change_lines(variables, changes, usize::MAX).join("; ")
+}
+
+/// A step on one line: how it was arrived at, what changed, and what to notice.
+pub(crate) fn describe(evidence: &Evidence, index: usize) -> String {
+    let step = &evidence.steps[index];
+    let mut text = shorten(&arrival(step), 120);
+    if !step.changes.is_empty() {
+        text += &format!(" ⇒ {}", shorten(&changes(&evidence.variables, &step.changes), 200));
+    }
+    std::iter::once(text).chain(notes(evidence, index)).join(" · ")
+}
+
 /// Changes on lines of about `width`, each owner beginning a line.
 pub(crate) fn change_lines(
     variables: &[Variable],

@@ -84,12 +84,7 @@ pub(crate) enum Kind {
 
 impl Kind {
     pub(crate) fn of(decision: &Decision) -> Self {
-        match decision.as_ref().map(|outcome| outcome.verdict) {
-            Ok(Verdict::Holds) => Self::Holds,
-            Ok(Verdict::Fails) => Self::Fails,
-            Ok(Verdict::Vacuous { .. }) => Self::Vacuous,
-            Err(_) => Self::Unknown,
-        }
+        decision.as_ref().map_or(Self::Unknown, |outcome| outcome.verdict.into())
     }
 
     pub(crate) fn word(self) -> &'static str {
@@ -124,6 +119,16 @@ impl Kind {
             Expectation::Fails => "expected to fail",
             Expectation::Vacuous => "expected to be vacuous",
         })
+    }
+}
+
+impl From<Verdict> for Kind {
+    fn from(verdict: Verdict) -> Self {
+        match verdict {
+            Verdict::Holds => Self::Holds,
+            Verdict::Fails => Self::Fails,
+            Verdict::Vacuous { .. } => Self::Vacuous,
+        }
     }
 }
 

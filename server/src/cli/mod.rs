@@ -15,7 +15,7 @@ use gainsay_base::{Diagnostic, Document, Severity};
 
 use self::input::Input;
 use self::snippet::Named;
-use crate::worker;
+use crate::{lsp, worker};
 
 /// Checks verification specs, on the command line and while they are being written.
 #[derive(Parser)]
@@ -33,6 +33,12 @@ enum Command {
     Fmt(fmt::Arguments),
     /// Draw a state graph or the evidence for a property, as SVG or DOT
     Export(export::Arguments),
+    /// Run the language server on standard input and output
+    Lsp {
+        /// Some clients pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     #[command(hide = true)]
     Worker { megabytes: u64 },
 }
@@ -100,6 +106,7 @@ pub(crate) fn run() -> ExitCode {
         Command::Check(arguments) => check::run(&arguments),
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
+        Command::Lsp { .. } => lsp::serve(),
         Command::Worker { megabytes } => worker::serve(megabytes),
     };
     ExitCode::from(exit as u8)

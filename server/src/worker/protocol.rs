@@ -65,12 +65,20 @@ impl<P> Job<P> {
     }
 }
 
+/// Each takes the answer to the job of its name.
 impl Answer {
-    /// The answer to a [`Job::Check`].
+    pub(crate) fn into_states(self) -> Option<String> {
+        let Self::States(states) = self else { unreachable!("a job is answered in kind") };
+        states
+    }
+
+    pub(crate) fn into_findings(self) -> Vec<Finding> {
+        let Self::Findings(findings) = self else { unreachable!("a job is answered in kind") };
+        findings
+    }
+
     pub(crate) fn into_outcome(self) -> Outcome {
-        match self {
-            Self::Check(outcome) => *outcome,
-            _ => unreachable!("a job is answered in kind"),
-        }
+        let Self::Check(outcome) = self else { unreachable!("a job is answered in kind") };
+        *outcome
     }
 }

@@ -87,6 +87,14 @@ impl<T> Runner<T> {
         self.send(Order::Start(self.next_id, job));
     }
 
+    /// Gives up the jobs whose tags are picked. Those that have begun run on unheard.
+    pub(crate) fn abandon(&mut self, mut pick: impl FnMut(&T) -> bool) {
+        for (id, _) in self.wanted.extract_if(|_, tag| pick(tag)).collect_vec() {
+            self.abandoned.insert(id);
+            self.send(Order::Withdraw(id));
+        }
+    }
+
     /// Takes in an event, and gives the jobs that it ends. Those of past workers are ignored.
     pub(crate) fn receive(&mut self, event: Event) -> Vec<Done<T>> {
         if event.process != self.process.as_ref().map_or(NO_PROCESS, |process| process.id) {
@@ -125,6 +133,11 @@ impl<T> Runner<T> {
     /// Whether the worker holds this model.
     pub(crate) fn has(&self, subject: &Subject) -> bool {
         self.loaded == Some(subject.model.key())
+    }
+
+    /// Whether a worker exists.
+    pub(crate) fn is_alive(&self) -> bool {
+        self.process.is_some()
     }
 
     /// Whether an answer is awaited.

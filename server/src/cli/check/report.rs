@@ -95,9 +95,8 @@ impl Report {
                 self.entries[index].time = done.time;
                 self.decided.push(index);
             }
-            (_, Ok(Answer::States(states))) => self.states = states,
-            (_, Ok(Answer::Findings(findings))) => self.findings.extend(findings),
-            (_, Ok(_)) => unreachable!("a job is answered in kind"),
+            (Tag::States, Ok(answer)) => self.states = answer.into_states(),
+            (Tag::Findings, Ok(answer)) => self.findings.extend(answer.into_findings()),
             (_, Err(unknown)) => self.unfinished = Some(unknown),
         }
     }
