@@ -68,9 +68,9 @@ pub(crate) fn repetition(evidence: &Evidence, step: usize) -> Option<String> {
 /// What there is to notice at a step, and what it explains.
 pub(crate) fn notes(evidence: &Evidence, index: usize) -> Vec<String> {
     let step = &evidence.steps[index];
-    // A subformula is named where its explanation begins, not at each step of it.
-    let goes_on =
-        step.parent.is_some_and(|parent| evidence.steps[parent].explains == step.explains);
+    // A subformula is named where its explanation begins, not at each step of it. At the
+    // start it would only be the property again.
+    let goes_on = step.parent.is_none_or(|parent| evidence.steps[parent].explains == step.explains);
     let explains = (!goes_on && !step.explains.is_empty()).then(|| explanation(step));
     let remark = (!step.remark.is_empty()).then(|| step.remark.clone());
     explains.into_iter().chain(remark).chain(repetition(evidence, index)).collect()

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::time::Duration;
 
-use gainsay_base::{Document, Evidence, Expectation, Finding, Outcome, Span, Vacuity, Verdict};
+use gainsay_base::{Document, Expectation, Finding, Outcome, Span, Vacuity, Verdict};
 use itertools::Itertools;
 
 use crate::trail;
@@ -150,21 +150,19 @@ pub(crate) fn sentence(decision: &Decision) -> String {
     };
     let evidence = outcome.evidence.as_ref();
     let summary = evidence.map(|evidence| evidence.summary.as_str()).filter(|it| !it.is_empty());
+    let moves = evidence.map(trail::trunk);
+    let steps = moves.filter(|&moves| moves > 0).map(|moves| count(moves, "step"));
     let (opening, summary) = match outcome.verdict {
-        Verdict::Holds => ("holds".into(), summary),
-        Verdict::Fails => (evidence.map_or("fails".into(), failure), summary),
+        Verdict::Holds => {
+            (steps.map_or("holds".into(), |it| format!("holds, with a witness of {it}")), summary)
+        }
+        Verdict::Fails if moves == Some(0) => ("fails at the start".into(), summary),
+        Verdict::Fails => (steps.map_or("fails".into(), |it| format!("fails after {it}")), summary),
         Verdict::Vacuous { literal, reason } => {
             (format!("{literal}, but vacuously"), summary.or(Some(flaw(reason))))
         }
     };
     std::iter::once(opening.as_str()).chain(summary).join(": ")
-}
-
-fn failure(evidence: &Evidence) -> String {
-    match trail::trunk(evidence) {
-        0 => "fails at the start".into(),
-        moves => format!("fails after {}", count(moves, "step")),
-    }
 }
 
 /// A flaw in a few words.

@@ -219,10 +219,10 @@ fn entry_text(report: &Report, entry: &Entry, decision: &Decision) -> String {
     format!("{}\n{}{gap}", head.iter().flatten().join("  "), indented(&below))
 }
 
-/// The source of the last move before the evidence ends or branches.
+/// The source of the last move that changes something before the evidence ends or branches.
 fn decisive_line(report: &Report, evidence: &Evidence) -> Option<String> {
     let document = report.document.as_ref().ok()?;
-    let last = Some(trail::trunk(evidence)).filter(|&moves| moves > 0)?;
+    let last = (1..=trail::trunk(evidence)).rfind(|&it| !evidence.steps[it].changes.is_empty())?;
     let span = document.locate(*evidence.steps[last].fired.first()?)?;
     let source = Named { name: &report.name, text: document.text() };
     Some(source.quote(span, &format!("step {last}")))

@@ -13,7 +13,6 @@ use crate::verdict::count;
 const END_STEPS: usize = 20;
 
 const MOST_TABLE_ROWS: usize = 40;
-const MOST_LINE_NUMBERS: usize = 3;
 const GAP: &str = "  ";
 
 enum Row {
@@ -28,7 +27,7 @@ pub(super) fn evidence(report: &Report, evidence: &Evidence) -> String {
     if !evidence.steps.is_empty() {
         out += &format!(
             "\n{}",
-            lay_out(&["step", "lines", "move", "changes"], &steps(report, evidence))
+            lay_out(&["step", "line", "move", "changes"], &steps(report, evidence))
         );
     }
     if let Some(table) = &evidence.table {
@@ -45,7 +44,7 @@ fn steps(report: &Report, evidence: &Evidence) -> Vec<Row> {
     let hidden = if total > 2 * END_STEPS + 10 { END_STEPS..total - END_STEPS } else { 0..0 };
     let children = trail::children(evidence);
     // The numbers, the gaps and the indent take about this much of the width.
-    let room = snippet::width() - 24;
+    let room = snippet::width() - 18;
     let move_width = room * 2 / 5;
     let mut rows = Vec::new();
     for (index, step) in evidence.steps.iter().enumerate() {
@@ -68,12 +67,10 @@ fn steps(report: &Report, evidence: &Evidence) -> Vec<Row> {
         if changes.is_empty() {
             changes.push(style("nothing").dim().to_string());
         }
-        let lines = report.lines(&step.fired);
-        let more = if lines.len() > MOST_LINE_NUMBERS { " …" } else { "" };
-        let lines = lines.iter().take(MOST_LINE_NUMBERS).join(" ") + more;
+        let line = report.lines(&step.fired[..step.fired.len().min(1)]).iter().join("");
         rows.push(Row::Cells(vec![
             vec![style(index).bold().to_string()],
-            vec![style(lines).dim().to_string()],
+            vec![style(line).dim().to_string()],
             trail::wrap(&trail::arrival(step), ", ", move_width, ""),
             changes,
         ]));
