@@ -3,6 +3,7 @@
 mod cli;
 mod languages;
 mod lsp;
+mod mcmas;
 mod picture;
 mod source;
 mod trail;

@@ -2,6 +2,7 @@
 
 pub mod engine;
 mod front;
+pub mod mcmas;
 pub mod model;
 
 use gainsay_base::{Context, Document, Engine, Failure, Language, Options};

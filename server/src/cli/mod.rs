@@ -39,6 +39,12 @@ enum Command {
         #[arg(long, hide = true)]
         stdio: bool,
     },
+    /// Check an ISPL file with the flags and the output of MCMAS
+    #[command(disable_help_flag = true)]
+    Mcmas {
+        #[arg(trailing_var_arg = true, allow_hyphen_values = true)]
+        arguments: Vec<std::ffi::OsString>,
+    },
     #[command(hide = true)]
     Worker { megabytes: u64 },
 }
@@ -107,13 +113,14 @@ pub(crate) fn run() -> ExitCode {
         Command::Fmt(arguments) => fmt::run(&arguments),
         Command::Export(arguments) => export::run(&arguments),
         Command::Lsp { .. } => lsp::serve(),
+        Command::Mcmas { arguments } => return crate::mcmas::run(&arguments),
         Command::Worker { megabytes } => worker::serve(megabytes),
     };
     ExitCode::from(exit as u8)
 }
 
 /// Writes to standard output. If that is lost, so is the point of going on.
-fn print(text: impl AsRef<[u8]>) {
+pub(crate) fn print(text: impl AsRef<[u8]>) {
     let mut output = io::stdout().lock();
     if let Err(error) = output.write_all(text.as_ref()).and_then(|()| output.flush()) {
         if error.kind() != io::ErrorKind::BrokenPipe {

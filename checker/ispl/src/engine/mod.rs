@@ -18,6 +18,7 @@ use gainsay_base::{
 };
 use gainsay_symbolic::catch;
 
+pub(crate) use self::evidence::Interpreter;
 use self::evidence::{Moment, Presenter};
 use self::logic::{Frame, Tableau};
 use self::space::{System, TABLEAU_BITS};
