@@ -7,6 +7,7 @@ mod check;
 mod editing;
 mod export;
 mod fmt;
+mod mcmas;
 #[cfg(target_os = "linux")]
 mod processes;
 mod stepping;

@@ -159,6 +159,8 @@ impl Names {
         for &line in &declarations.lines {
             let syntax = &line.content(db).0;
             if syntax.guessed {
+                // A list with a gap may have lost any name.
+                names.open |= syntax.section.is_statement();
                 let words = token::code(&syntax.text).filter(token::Token::is_name);
                 names.doubtful.extend(words.map(|word| word.text.to_owned()));
             }

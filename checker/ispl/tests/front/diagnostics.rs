@@ -25,7 +25,7 @@ fn the_examples_are_clean() {
 
 #[test]
 fn syntax() {
-    insta::assert_snapshot!(catalogue(&[
+    snapshot!(catalogue(&[
         ("pin : 0..3;", "pin : 0..3"),
         ("full : boolean;", "full : boolean"),
         ("Action = drive;", "Action = drive"),
@@ -71,6 +71,10 @@ fn syntax() {
         ("tries < 3", "0 < tries < 3"),
         ("tries < 3", "tries % 2 = 0"),
         ("stored if", "stored ="),
+        ("stored if", "if"),
+        ("{drive, leave, wait}", "{drive, wait,}"),
+        ("shut and full", "shut\n full"),
+        ("collect) and (happy", "collect)\n (happy"),
         ("Environment.full = false and\n", "Environment.full = false\n"),
         ("Environment.full = false and\n", "Environment.full = false;\n"),
     ]));
@@ -78,7 +82,7 @@ fn syntax() {
 
 #[test]
 fn structure() {
-    insta::assert_snapshot!(catalogue(&[
+    snapshot!(catalogue(&[
         ("  end Vars\n", ""),
         ("end Vars", "end"),
         ("end Vars", "Vars"),
@@ -118,7 +122,7 @@ fn structure() {
 
 #[test]
 fn names_and_types() {
-    insta::assert_snapshot!(catalogue(&[
+    snapshot!(catalogue(&[
         ("stage = driving :", "stgae = driving :"),
         ("stage = driving :", "stage = drivng :"),
         ("stage = driving :", "door = open :"),
@@ -165,7 +169,7 @@ fn names_and_types() {
 
 #[test]
 fn logics() {
-    insta::assert_snapshot!(formulas(&[
+    snapshot!(formulas(&[
         "AG sreved;",
         "AG;",
         "AG served\n  EF stored;",
@@ -183,6 +187,7 @@ fn logics() {
         "GK(Courier, served);",
         "<Courier>X served;",
         "<both> served;",
+        "<both>F;",
         "G served;",
         "G F served;",
         "A G served;",
@@ -207,7 +212,7 @@ fn logics() {
 
 #[test]
 fn dialects_of_the_model() {
-    insta::assert_snapshot!(catalogue(&[
+    snapshot!(catalogue(&[
         ("{Courier, Customer}", "{min: 1; max: 2; agents: Courier}"),
         ("Agent Customer\n", "Agent Customer\n  StrType:\n    IR;\n  end StrType\n"),
     ]));
@@ -235,7 +240,7 @@ const EXTENSIONS: &[(&str, &str)] = &[
 
 #[test]
 fn extensions() {
-    insta::assert_snapshot!(catalogue(EXTENSIONS));
+    snapshot!(catalogue(EXTENSIONS));
 }
 
 #[test]
@@ -257,7 +262,7 @@ fn every_independent_error_is_reported() {
         .replace("Action = leave;\n  end", "Action = laeve\n  end")
         .replace("tries < 3", "Environment.pin < 3")
         .replace("<both>F served", "<both>F sevred");
-    insta::assert_snapshot!(report(&text));
+    snapshot!(report(&text));
 }
 
 #[test]
@@ -274,7 +279,7 @@ fn empty_binary_and_truncated_texts_get_one_error() {
         cut("Agent Customer"),
         cut("\nFormulae"),
     ];
-    insta::assert_snapshot!(texts.map(|it| report(it).replace('\0', "")).concat());
+    snapshot!(texts.map(|it| report(it).replace('\0', "")).concat());
 }
 
 #[test]

@@ -95,7 +95,5 @@ fn none_is_ignored() {
         changed("pin : 0..3;", "pin : 0..3; -- gainsay: atl = uniform"),
         with_formulas("served;\n-- gainsay: expect = fails"),
     ];
-    insta::assert_snapshot!(
-        on_formula.into_iter().chain(misplaced.map(|it| report(&it))).join("\n")
-    );
+    snapshot!(on_formula.into_iter().chain(misplaced.map(|it| report(&it))).join("\n"));
 }

@@ -22,7 +22,7 @@ fn the_examples_are_in_the_standard_layout() {
 
 #[test]
 fn untidy_text() {
-    insta::assert_snapshot!(format(
+    snapshot!(format(
         "\n\n--  top  \n\n\nAgent   A Vars : x:-1 .. - 0;y : {a,b ,\nc};--why\n\n\n\n-- last\n\n end Vars
         Actions={a};Protocol:\n\nOther:{a};end Protocol Evolution:
         x=x - -1 if(x=0 or\n(y=a and\n-- inner\nx<>0\n))and!(x=0)  ; -- one

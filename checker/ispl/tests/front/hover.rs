@@ -41,7 +41,7 @@ fn descriptions() {
         let asks = if question.is_some() { ", and asks" } else { "" };
         format!("== {place} marks «{text}»{asks}\n{markdown}\n")
     };
-    insta::assert_snapshot!(places.into_iter().map(describe).join("\n"));
+    snapshot!(places.into_iter().map(describe).join("\n"));
 }
 
 #[test]

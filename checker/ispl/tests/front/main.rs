@@ -1,5 +1,13 @@
 //! The front end, through the interface that the server uses.
 
+/// Compares a text with its stored copy, without storing the code that made it.
+macro_rules! snapshot {
+    ($text:expr $(,)?) => {{
+        let text = $text;
+        insta::assert_snapshot!(text);
+    }};
+}
+
 mod completion;
 mod diagnostics;
 mod directives;

@@ -136,6 +136,7 @@ fn operators_can_be_names() {
         open(text).plan().unwrap().properties.iter().map(|it| it.query.key()).collect::<Vec<_>>()
     };
     assert_eq!(keys(&renamed), keys(&text));
+    assert!(open(&renamed).parse_properties("<G>F").is_err());
 }
 
 #[test]

@@ -91,7 +91,7 @@ fn a_rename_that_would_change_the_meaning_is_refused() {
         let (document, offset) = at_cursor(&changed(old, new));
         document.check_rename(offset, name).unwrap_err()
     };
-    insta::assert_snapshot!(refusals.map(refusal).join("\n"));
+    snapshot!(refusals.map(refusal).join("\n"));
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn outline() {
         };
         entries.iter().map(print).collect()
     }
-    insta::assert_snapshot!(print(&open(LIFT).outline(), ""));
+    snapshot!(print(&open(LIFT).outline(), ""));
 }
 
 #[test]

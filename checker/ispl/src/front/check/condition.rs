@@ -12,7 +12,7 @@ const WRONG: Condition = Condition::Constant(false);
 
 impl Checker<'_> {
     pub(super) fn is_formula(&self) -> bool {
-        matches!(self.syntax.section, Section::Fairness | Section::Formulae)
+        self.syntax.section.has_formulas()
     }
 
     /// Whether a node is a comparison, or has `and`, `or` or `!` at its top.

@@ -55,7 +55,7 @@ impl<'a> Checker<'a> {
                 self.declare(span, Entity::Action(home.id, index));
             }
         }
-        Meaning::Actions(actions.iter().map(|(_, name)| name.to_owned()).collect())
+        Meaning::Actions(set.names.iter().map(|&it| self.text(it)).unique().map_into().collect())
     }
 
     pub(super) fn declaration(

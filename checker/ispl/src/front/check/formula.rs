@@ -250,12 +250,14 @@ impl Checker<'_> {
         let rest = self.text(Span { start: group.end, ..span });
         let head =
             Span { end: group.end + token::code(rest).next().map_or(0, |it| it.span.end), ..span };
-        let (index, goal) = (self.group_named(group), self.goal(operand));
+        let (index, before) = (self.group_named(group), self.problems.len());
+        let goal = self.goal(operand);
+        let is_explained = self.problems[before..].iter().any(|it| it.diagnostic.code == "syntax");
         if self.syntax.section == Section::Fairness {
             self.report(misplaced(head, "a fairness constraint cannot speak of strategies"));
         } else if self.logic != Logic::Ctl {
             self.report(misplaced(head, "a formula of LTL or CTL* cannot speak of strategies"));
-        } else if goal.is_none() {
+        } else if goal.is_none() && !is_explained {
             let name = self.text(group);
             self.report(misplaced(
                 head,

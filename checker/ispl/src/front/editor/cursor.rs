@@ -91,7 +91,7 @@ impl<'a> Line<'a> {
     }
 
     pub(super) fn is_formula(&self) -> bool {
-        matches!(self.section, Section::Fairness | Section::Formulae)
+        self.section.has_formulas()
     }
 
     /// Whether an operand comes next after the token that stands `distance` before the word.

@@ -154,7 +154,9 @@ impl Reader<'_> {
             let fix = Edit::insert(span.start, heading.clone() + &self.pieces.new_line(run.start));
             let missing = error(span, format!("expected `{heading}` before `{word}`"));
             self.report(match meant {
-                Some(meant) if meant == section => misspelt(section.keyword()),
+                Some(meant) if meant == section && word != section.keyword() => {
+                    misspelt(section.keyword())
+                }
                 _ if word == ":" => missing,
                 _ => missing.with_fix(format!("Insert `{heading}`"), [fix]),
             });

@@ -166,6 +166,9 @@ fn expected(spot: &Spot, what: &str) -> Diagnostic {
         (Some(last), _) if what == "`;`" && spot.ends_line() => {
             error(last.span, "expected `;` after this line")
         }
+        (Some(last), _) if what == "`)`" && last.text == ")" => {
+            error(last.span, "expected another `)`")
+        }
         (Some(last), _) => {
             error(last.span, format!("expected {what} after `{}`{choices}", last.text))
         }

@@ -37,7 +37,7 @@ const SPELLINGS: &[(&str, &str)] = &[
 
 /// Refuses a statement that does not parse because it belongs to another tool's dialect.
 pub(super) fn dialect(tokens: &[Token], section: Section) -> Option<Diagnostic> {
-    let is_formula = matches!(section, Section::Fairness | Section::Formulae);
+    let is_formula = section.has_formulas();
     tokens.windows(2).find_map(|pair| {
         let (name, span) = match (pair[0].text, pair[1].text) {
             ("LDL", _) if is_formula => ("linear dynamic logic (LDL)", pair[0].span),

@@ -22,26 +22,28 @@ use token::{TEMPORAL, Token};
 
 /// Parses a piece as a statement of a section, with repairs where it has errors.
 pub(crate) fn parse(parser: &mut Parser, piece: &Piece, section: Section) -> Syntax {
-    let mut tokens = Vec::with_capacity(piece.span.range().len() / 3);
-    tokens.extend(token::code(&piece.text));
-    let last = tokens.iter().rfind(|token| token.text != ";");
     let mut syntax = Syntax {
-        span: last.map_or(piece.span, |last| piece.span.to(last.span)),
         text: Arc::clone(&piece.text),
         section,
+        span: piece.span,
         statements: Vec::new(),
         nodes: Vec::new(),
         errors: Vec::new(),
         guessed: true,
     };
-    let refusal = match tokens[..] {
-        // This start of a formula of LDL could pass for a comparison.
-        [Token { text: "LDL", .. }, Token { text: "<", .. }, ..] => {
-            habits::dialect(&tokens, section)
-        }
-        _ => None,
-    };
-    if let Some(error) = refusal.or_else(|| too_deep(&tokens).map(nesting_error)) {
+    if let Some(span) = too_deep(&piece.text, section) {
+        syntax.errors.push(nesting_error(span));
+        return syntax;
+    }
+    let mut tokens = Vec::with_capacity(piece.span.range().len() / 3);
+    tokens.extend(token::code(&piece.text));
+    if let Some(last) = tokens.iter().rfind(|token| token.text != ";") {
+        syntax.span.end = last.span.end;
+    }
+    // This start of a formula of LDL could pass for a comparison.
+    if let [Token { text: "LDL", .. }, Token { text: "<", .. }, ..] = tokens[..]
+        && let Some(error) = habits::dialect(&tokens, section)
+    {
         syntax.errors.push(error);
         return syntax;
     }
@@ -123,21 +125,34 @@ impl Draft {
     }
 }
 
-/// Finds runs of brackets or prefix operators past the limit, before any time goes into parsing.
-fn too_deep(tokens: &[Token]) -> Option<Span> {
-    if tokens.len() <= MAX_NESTING {
+/// Finds plain cases of nesting past the limit, before any time or memory goes into parsing.
+fn too_deep<'a>(text: &'a str, section: Section) -> Option<Span> {
+    if text.len() <= MAX_NESTING {
         return None;
     }
-    let (mut brackets, mut prefixes) = (0_usize, 0);
-    let past_limit = |token: &&Token| {
+    // The links of the chain so far and its last operator, here and outside each open bracket.
+    let (mut chain, mut outer) = ((0, ""), Vec::new());
+    let (mut prefixes, mut previous) = (0, "");
+    let past_limit = |token: &Token<'a>| {
         let is_prefix = matches!(token.text, "!" | "~" | "-") || TEMPORAL.contains(&token.text);
         prefixes = if is_prefix { prefixes + 1 } else { 0 };
-        brackets += usize::from(token.text == "(");
-        brackets = brackets.saturating_sub(usize::from(token.text == ")"));
-        // The last of the run can be a name, and the first a subtraction.
-        brackets > MAX_NESTING || prefixes > MAX_NESTING + 2
+        match token.text {
+            "(" => outer.push(std::mem::take(&mut chain)),
+            ")" => chain = outer.pop().unwrap_or_default(),
+            "U" if section.has_formulas() && !matches!(previous, "." | "U") => {
+                chain = (if chain.1 == "U" { chain.0 + 1 } else { 0 }, "U");
+            }
+            "|" | "^" if chain.1 != "U" => {
+                chain = (chain.0 + usize::from(chain.1 != token.text), token.text);
+            }
+            "and" | "or" | "->" | "if" | "=" | "<>" | "!=" => chain = (0, ""),
+            _ => {}
+        }
+        previous = token.text;
+        // A name or a subtraction at either end can make a run look longer than it is.
+        outer.len() > MAX_NESTING || prefixes.max(chain.0) > MAX_NESTING + 2
     };
-    tokens.iter().find(past_limit).map(|token| token.span)
+    token::code(text).find(past_limit).map(|token| token.span)
 }
 
 fn nesting_error(span: Span) -> Diagnostic {

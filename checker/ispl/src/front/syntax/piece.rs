@@ -141,7 +141,8 @@ fn is_marker(token: Token) -> bool {
 fn is_landmark(token: Token, next: Option<Token>) -> bool {
     is_marker(token)
         && match next.map_or("", |next| next.text) {
-            "," | "}" | ")" | "." | "if" | "and" | "or" | ";" => false,
+            "," | "}" | ")" | "." | "and" | "or" | ";" => false,
+            "if" => token.text == "Evaluation",
             "=" => Section::of(token.text).is_some_and(Section::is_statement),
             ":" => token.text != "end",
             _ => true,

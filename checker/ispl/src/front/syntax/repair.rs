@@ -79,8 +79,8 @@ pub(super) fn repair(
             let result = attempt(draft);
             draft.repairs.pop();
             let reached = result.as_ref().err().copied().unwrap_or(usize::MAX);
-            // Headway is enough for a sure repair, so that many of them cost one trial each.
-            let is_last = result.is_ok() || (repair.sure && reached > reach);
+            // After the first, headway is enough for a sure repair, so that each costs one trial.
+            let is_last = result.is_ok() || (repair.sure && reached > reach && mended > 0);
             if reached > reach {
                 (best, reach) = (Some((repair, result)), reached);
             }
@@ -126,7 +126,7 @@ impl<'a> Spot<'a> {
     }
 
     pub(super) fn is_in_formula(&self) -> bool {
-        matches!(self.section, Section::Fairness | Section::Formulae)
+        self.section.has_formulas()
     }
 }
 

@@ -78,6 +78,10 @@ impl Section {
         (Self::Obsvars..=Self::Evolution).contains(&self)
     }
 
+    pub(crate) fn has_formulas(self) -> bool {
+        matches!(self, Self::Fairness | Self::Formulae)
+    }
+
     /// What follows the keyword in its heading.
     pub(crate) fn colon(self) -> &'static str {
         if self.is_in_agent() && !self.is_statement() { ":" } else { "" }
