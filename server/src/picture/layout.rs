@@ -2,7 +2,7 @@
 //!
 //! A state stands in the row of its distance from the start, with a row for labels between each
 //! two. A link is a chain of cells, one in each row that it crosses. The layout library then only
-//! has to order and place the cells of each row, and no line or label runs over a box.
+//! has to order the cells of each row, and no line or label runs over a box.
 
 use std::collections::VecDeque;
 
@@ -19,6 +19,10 @@ pub(super) const PADDING: f64 = 8.0;
 
 const COLUMN_GAP: f64 = 18.0;
 const ROW_GAP: f64 = 20.0;
+const WIDEST_ROW_GAP: f64 = 160.0;
+
+/// How often the cells are moved towards their neighbours, from the top down and back.
+const SWEEPS: usize = 20;
 
 /// Beyond this many cells the layout is slow, and the picture unreadable.
 const MOST_CELLS: usize = 20_000;
@@ -56,13 +60,13 @@ pub(super) fn lay_out(picture: &Picture) -> Result<Layout, String> {
     let mut cells = nodes.map(|(node, depth)| cell(2 * depth, node.lines(), PADDING)).collect_vec();
     let mut chains = Vec::new();
     for link in &picture.links {
-        chains.push(chain(&mut cells, link));
+        chains.push(chain(&mut cells, link, picture.label(link)));
         if cells.len() > MOST_CELLS {
             return Err("the graph is too tangled to draw as SVG; ask for DOT instead".into());
         }
     }
     let width = place_across(&mut cells, &chains);
-    let rows = place_down(&mut cells);
+    let rows = place_down(&mut cells, &chains);
     let routes = routes(&cells, &chains, &rows);
     cells.truncate(picture.nodes.len());
     Ok(Layout { width, height: rows.last().map_or(0.0, |row| row.1), nodes: cells, routes })
@@ -95,7 +99,7 @@ fn cell<'a>(row: usize, lines: impl IntoIterator<Item = &'a String>, padding: f6
     Cell { row, width: width + 2.0 * padding, height: height + 2.0 * padding, ..Cell::default() }
 }
 
-fn chain(cells: &mut Vec<Cell>, link: &Link) -> Chain {
+fn chain(cells: &mut Vec<Cell>, link: &Link, text: &[String]) -> Chain {
     let (from, to) = (cells[link.from].row, cells[link.to].row);
     // A link within a row dips into the row of labels below it.
     let rows = match from.cmp(&to) {
@@ -104,7 +108,7 @@ fn chain(cells: &mut Vec<Cell>, link: &Link) -> Chain {
         std::cmp::Ordering::Greater => (to + 1..from).rev().collect(),
     };
     let label = cells.len();
-    cells.push(cell(rows[0], &link.label, 2.0));
+    cells.push(cell(rows[0], text, 2.0));
     cells.extend(rows[1..].iter().map(|&row| Cell { row, width: 1.0, ..Cell::default() }));
     Chain {
         cells: [link.from].into_iter().chain(label..cells.len()).chain([link.to]).collect(),
@@ -127,32 +131,72 @@ fn place_across(cells: &mut [Cell], chains: &[Chain]) -> f64 {
         transpose: cells.len() <= FEW_CELLS,
         ..Config::default()
     };
+    let mut neighbours = vec![Vec::new(); cells.len()];
+    for &(a, b) in &edges {
+        neighbours[a as usize].push(b as usize);
+        neighbours[b as usize].push(a as usize);
+    }
     let mut left = 0.0;
     for (mut part, ..) in rust_sugiyama::from_vertices_and_edges(&vertices, &edges, &config) {
-        // The library's places are kept as far as they leave room between neighbours.
-        part.sort_by(|a, b| a.1.0.total_cmp(&b.1.0).then(a.0.cmp(&b.0)));
-        let edge = |&(index, (x, _)): &(usize, (f64, f64))| x - cells[index].width / 2.0;
-        let shift = left - part.iter().map(edge).fold(f64::INFINITY, f64::min);
-        let mut free = vec![left; part.iter().map(|it| cells[it.0].row + 1).max().unwrap_or(0)];
-        for (index, (x, _)) in part {
-            let cell = &mut cells[index];
-            cell.x = (x + shift).max(free[cell.row] + cell.width / 2.0);
-            free[cell.row] = cell.x + cell.width / 2.0 + COLUMN_GAP;
+        // Only the library's order is kept, since its places leave wide holes. It puts the first
+        // branch on the right.
+        part.sort_by(|a, b| b.1.0.total_cmp(&a.1.0).then(a.0.cmp(&b.0)));
+        let part = part.into_iter().map(|(index, _)| index).collect_vec();
+        let rows = part.iter().copied().into_group_map_by(|&index| cells[index].row);
+        let rows = rows.into_iter().sorted().map(|(_, row)| row).collect_vec();
+        let sweep = rows.iter().chain(rows.iter().rev());
+        for row in std::iter::repeat_n(sweep, SWEEPS).flatten() {
+            settle(cells, row, &neighbours);
         }
-        left = free.into_iter().fold(left, f64::max);
+        let sides = |&index: &usize| [-0.5, 0.5].map(|to| cells[index].x + to * cells[index].width);
+        let (from, to) = part.iter().flat_map(sides).minmax().into_option().unwrap_or_default();
+        for index in part {
+            cells[index].x += left - from;
+        }
+        left += to - from + COLUMN_GAP;
     }
     (left - COLUMN_GAP).max(0.0)
 }
 
+/// Moves each cell of a row as near to the middle of its neighbours as the others let it.
+///
+/// Cells that would overlap are pooled into a block, which goes to the mean of their wishes.
+fn settle(cells: &mut [Cell], row: &[usize], neighbours: &[Vec<usize>]) {
+    let mut offsets = Vec::new();
+    let mut blocks: Vec<(f64, usize)> = Vec::new();
+    let mut packed = 0.0;
+    for &index in row {
+        let pull: f64 = neighbours[index].iter().map(|&other| cells[other].x).sum();
+        let offset = packed + cells[index].width / 2.0;
+        packed += cells[index].width + COLUMN_GAP;
+        offsets.push(offset);
+        let (mut sum, mut size) = (pull / neighbours[index].len().max(1) as f64 - offset, 1);
+        while let Some(block) = blocks.pop_if(|it| it.0 / it.1 as f64 > sum / size as f64) {
+            (sum, size) = (sum + block.0, size + block.1);
+        }
+        blocks.push((sum, size));
+    }
+    let shifts = blocks.into_iter().flat_map(|(sum, size)| vec![sum / size as f64; size]);
+    for ((&index, offset), shift) in row.iter().zip(offsets).zip(shifts) {
+        cells[index].x = offset + shift;
+    }
+}
+
 /// Sets every `y`, and gives the top and bottom of each row.
-fn place_down(cells: &mut [Cell]) -> Vec<(f64, f64)> {
+fn place_down(cells: &mut [Cell], chains: &[Chain]) -> Vec<(f64, f64)> {
+    // Lines that go far sideways need a taller gap, or they would lie on each other.
+    let mut gaps = vec![ROW_GAP; cells.len()];
+    for (&a, &b) in chains.iter().flat_map(|chain| chain.cells.iter().tuple_windows()) {
+        let gap = &mut gaps[cells[a].row.min(cells[b].row)];
+        *gap = gap.max(((cells[a].x - cells[b].x).abs() / 6.0).min(WIDEST_ROW_GAP));
+    }
     let heights = cells.iter().map(|cell| (cell.row, cell.height)).into_grouping_map();
     let heights = heights.fold(0.0, |most: f64, _, height| most.max(height));
     let mut rows = Vec::new();
     let mut top = 0.0;
-    for (_, height) in heights.into_iter().sorted_by_key(|(row, _)| *row) {
+    for (row, height) in heights.into_iter().sorted_by_key(|(row, _)| *row) {
         rows.push((top, top + height));
-        top += height + ROW_GAP;
+        top += height + gaps[row];
     }
     for cell in cells {
         let (top, bottom) = rows[cell.row];
@@ -189,7 +233,7 @@ fn routes(cells: &[Cell], chains: &[Chain], rows: &[(f64, f64)]) -> Vec<(Cell, V
             });
         }
         points.extend(leave(last, path[path.len() - 2], ports[1]).into_iter().rev());
-        points.dedup();
+        points.dedup_by(|a, b| (a.0 - b.0).hypot(a.1 - b.1) < 0.5);
         (cells[chain.label], points)
     };
     chains.iter().zip(ports).map(route).collect()

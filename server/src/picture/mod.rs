@@ -19,8 +19,11 @@ pub(crate) const MOST_STATES: usize = 200;
 const END_STEPS: usize = 100;
 
 /// The width of a line in a box, and of a label, in characters.
-const BOX_WIDTH: usize = 44;
+const BOX_WIDTH: usize = 36;
 const LABEL_WIDTH: usize = 28;
+
+/// In SVG, a state graph with more links shows a move only to the pointer that rests on it.
+const MOST_LABELS: usize = 30;
 
 const MOST_BOX_LINES: usize = 24;
 const MOST_LABEL_LINES: usize = 6;
@@ -152,6 +155,12 @@ impl Picture {
     fn link(&mut self, from: usize, to: usize, kind: LinkKind, label: &str) {
         let label = fold(label, ", ", LABEL_WIDTH, MOST_LABEL_LINES);
         self.links.push(Link { from, to, kind, label });
+    }
+
+    /// What is written on a link in SVG.
+    fn label<'a>(&self, link: &'a Link) -> &'a [String] {
+        let is_crowded = self.links.len() > MOST_LABELS && self.nodes[link.from].step.is_none();
+        if is_crowded && link.kind == LinkKind::Move { &[] } else { &link.label }
     }
 
     fn render(&self, format: Format) -> Result<String, String> {

@@ -50,7 +50,8 @@ pub(super) fn render(picture: &Picture, layout: &Layout) -> String {
     ];
     let links = || picture.links.iter().zip(&layout.routes);
     parts.extend(links().map(|(link, (_, points))| line(link, points)));
-    parts.extend(links().filter(|it| !it.0.label.is_empty()).map(|(link, it)| label(link, it.0)));
+    let labelled = links().filter(|(link, _)| !picture.label(link).is_empty());
+    parts.extend(labelled.map(|(link, (cell, _))| label(link, *cell)));
     parts.extend(picture.nodes.iter().zip(&layout.nodes).map(|(it, &cell)| node(it, cell)));
     parts.push("</g></svg>\n".into());
     parts.join("\n")
@@ -77,13 +78,15 @@ fn line(link: &Link, points: &[(f64, f64)]) -> String {
     };
     // Each curve leaves and arrives upright, so that the pieces join smoothly.
     let curve = |(&(x1, y1), &(x2, y2)): (&(f64, f64), &(f64, f64))| {
-        let middle = f64::midpoint(y1, y2);
+        // Between two points at one height, that makes a U-turn.
+        let middle = f64::midpoint(y1, y2) + if (y1 - y2).abs() < 0.01 { 9.0 } else { 0.0 };
         format!("C{x1:.1} {middle:.1} {x2:.1} {middle:.1} {x2:.1} {y2:.1}")
     };
     let (x, y) = points[0];
+    let title = escape(&link.label.join(" "));
     let curves = points.iter().tuple_windows().map(curve).join("");
     format!(
-        r#"<path class="{class}" fill="none" stroke="{colour}" stroke-width="1.3" {style} d="M{x:.1} {y:.1}{curves}"/>"#
+        r#"<path class="{class}" fill="none" stroke="{colour}" stroke-width="1.3" {style} d="M{x:.1} {y:.1}{curves}"><title>{title}</title></path>"#
     )
 }
 

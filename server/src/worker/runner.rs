@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::process::{Event, Process, Sink};
 use super::protocol::{Answer, Job, JobId, Order, Reply};
-use crate::verdict::{Cause, Unknown};
+use crate::verdict::{self, Cause, Unknown};
 
 /// A model to ask about.
 #[derive(Clone)]
@@ -105,6 +105,9 @@ impl<T> Runner<T> {
             Ok(Reply::Withdrawn(id)) => drop(self.abandoned.remove(&id)),
             Ok(Reply::Done(id, answer, time)) => {
                 self.abandoned.remove(&id);
+                if let Ok(Answer::States(Some(count))) = &answer {
+                    self.progress = format!("explored {}", verdict::states(count));
+                }
                 let answer = answer.map_err(|failure| self.unknown(self.cause(failure)));
                 return Vec::from_iter(self.wanted.remove(&id).map(|tag| Done {
                     tag,

@@ -122,7 +122,7 @@ impl Human {
             if self.file.admits(&finding.code) {
                 out += &source.message(finding.severity, &finding.code, &finding.message, span);
                 if let Some(evidence) = &finding.evidence {
-                    out += &indented(&table::evidence(report, evidence));
+                    out += &indented(&table::evidence(report, &finding.message, evidence));
                 }
                 out += "\n";
             }
@@ -213,7 +213,7 @@ fn entry_text(report: &Report, entry: &Entry, decision: &Decision) -> String {
     let evidence = evidence_of(entry);
     if let Some(evidence) = evidence {
         below += &decisive_line(report, evidence).unwrap_or_default();
-        below += &table::evidence(report, evidence);
+        below += &table::evidence(report, &sentence, evidence);
     }
     let gap = if evidence.is_some() { "\n" } else { "" };
     format!("{}\n{}{gap}", head.iter().flatten().join("  "), indented(&below))

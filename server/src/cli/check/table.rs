@@ -22,12 +22,13 @@ enum Row {
     Across(usize, String),
 }
 
-pub(super) fn evidence(report: &Report, evidence: &Evidence) -> String {
+/// `heading` is the sentence above the table, which the first step need not say again.
+pub(super) fn evidence(report: &Report, heading: &str, evidence: &Evidence) -> String {
     let mut out = String::new();
     if !evidence.steps.is_empty() {
         out += &format!(
             "\n{}",
-            lay_out(&["step", "line", "move", "changes"], &steps(report, evidence))
+            lay_out(&["step", "line", "move", "changes"], &steps(report, heading, evidence))
         );
     }
     if let Some(table) = &evidence.table {
@@ -39,7 +40,7 @@ pub(super) fn evidence(report: &Report, evidence: &Evidence) -> String {
     out
 }
 
-fn steps(report: &Report, evidence: &Evidence) -> Vec<Row> {
+fn steps(report: &Report, heading: &str, evidence: &Evidence) -> Vec<Row> {
     let total = evidence.steps.len();
     let hidden = if total > 2 * END_STEPS + 10 { END_STEPS..total - END_STEPS } else { 0..0 };
     let children = trail::children(evidence);
@@ -74,7 +75,9 @@ fn steps(report: &Report, evidence: &Evidence) -> Vec<Row> {
             trail::wrap(&trail::arrival(step), ", ", move_width, ""),
             changes,
         ]));
-        let notes = trail::notes(evidence, index).into_iter();
+        let notes = trail::notes(evidence, index)
+            .into_iter()
+            .filter(|note| index > 0 || !heading.ends_with(note));
         rows.extend(
             notes.map(|note| Row::Across(2, style(trail::shorten(&note, 300)).cyan().to_string())),
         );
