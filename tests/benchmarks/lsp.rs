@@ -55,7 +55,8 @@ fn spec(lines: usize) -> String {
     let mut text = String::from(
         "Agent Environment\n  Vars:\n    clock : 0 .. 1073741823;\n  end Vars\n  Actions = {tick};\n  \
          Protocol:\n    Other : {tick};\n  end Protocol\n  Evolution:\n    \
-         clock = clock + 1 if clock < 1073741823;\n  end Evolution\nend Agent\n",
+         clock = clock + 1 if clock < 1073741823;\n    \
+         clock = 0 if clock = 1073741823;\n  end Evolution\nend Agent\n",
     );
     for index in 0..runners {
         let before = (index + runners - 1) % runners;
@@ -154,18 +155,24 @@ fn interact(table: &mut Table, client: &mut Client, suffix: &str, target: f64) {
                 marks[sample % marks.len()].replace('#', &(sample * 7 % runners).to_string());
             json!({ "position": client.position(client.find(&marked)) })
         };
-        (0..SAMPLES).map(place).collect()
+        // No place comes twice, since the server remembers answers.
+        (0..SAMPLES.min(marks.len() * runners)).map(place).collect()
     };
     let hovers = places(client, &["Agent Run|ner#\n", "Runner#.ph|ase = running;", "!(ru|ns# "]);
     let completions =
         places(client, &["Runner#.|phase = running;", "Runner#.phase = |running;", "!(|runs# "]);
     for (feature, places) in [("hover", hovers), ("completion", completions)] {
-        let ask = |place| timed(|| assert!(!client.ask(feature, place).is_null()));
-        table.row(
-            &format!("{feature}{suffix}"),
-            &places.into_iter().map(ask).collect::<Vec<_>>(),
-            Some(target),
-        );
+        let (mut times, mut unfinished) = (Vec::new(), 0);
+        for place in places {
+            let mut answer = Value::Null;
+            times.push(timed(|| answer = client.ask(feature, place)));
+            assert!(!answer.is_null());
+            unfinished += usize::from(answer["contents"].to_string().contains("hover again"));
+        }
+        table.row(&format!("{feature}{suffix}"), &times, Some(target));
+        if unfinished > 0 {
+            println!("    {unfinished} of {} came without the engine's part", times.len());
+        }
     }
 }
 
