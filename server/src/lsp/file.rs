@@ -3,8 +3,7 @@
 use std::mem;
 use std::time::{Duration, Instant};
 
-use gainsay_base::{Document, Finding, Key, Language, MAX_FILE_BYTES, Span};
-use rustc_hash::FxHashMap;
+use gainsay_base::{Document, Finding, Language, MAX_FILE_BYTES, Span};
 use tower_lsp_server::ls_types::notification::PublishDiagnostics;
 use tower_lsp_server::ls_types::{
     Location, MessageType, PublishDiagnosticsParams, TextDocumentContentChangeEvent, Uri,
@@ -12,6 +11,7 @@ use tower_lsp_server::ls_types::{
 
 use super::extensions;
 use super::features::diagnostics;
+use super::features::hover::Hovers;
 use super::ledger::Ledger;
 use super::peer::Peer;
 use super::settings::Settings;
@@ -36,8 +36,7 @@ pub(super) struct File {
     pub(super) ledger: Ledger,
     pub(super) verification: Verification,
     pub(super) walk: Option<Walk>,
-    /// The engine's parts of hovers; `None` while it works on one.
-    pub(super) hovers: FxHashMap<Key, Option<String>>,
+    pub(super) hovers: Hovers,
     language: &'static dyn Language,
     /// Whether the ledger and the walk lag behind the text.
     is_edited: bool,
@@ -74,7 +73,7 @@ impl File {
             ledger: Ledger::default(),
             verification,
             walk: None,
-            hovers: FxHashMap::default(),
+            hovers: Hovers::default(),
             language,
             is_edited: true,
             news: News::default(),

@@ -1,9 +1,10 @@
 //! Hovers: what the text tells, and what the engine adds if it is quick about it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gainsay_base::{Key, Payload};
 use itertools::Itertools;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tower_lsp_server::ls_types::{
     Hover, HoverContents, MarkupContent, MarkupKind, TextDocumentPositionParams, Uri,
 };
@@ -11,16 +12,31 @@ use tower_lsp_server::ls_types::{
 use crate::lsp::file::File;
 use crate::lsp::server::Shared;
 use crate::lsp::verification::Promise;
+use crate::verdict::{Cause, Unknown};
 use crate::worker::{Answer, Job};
 
-/// How long a hover waits for an idle worker, and for one that is verifying.
-const PATIENCE: Duration = Duration::from_millis(200);
-const PATIENCE_WHEN_BUSY: Duration = Duration::from_millis(20);
+/// How long a hover waits for the engine.
+const PATIENCE: Duration = Duration::from_millis(100);
+
+/// Likewise once the model has shown that the wait is often in vain.
+const SHORT_PATIENCE: Duration = Duration::from_millis(5);
+
+/// How many hovers the engine works on at once. A pointer that sweeps the text must not swamp it.
+const MOST_OPEN: usize = 3;
 
 /// How many of the engine's answers are kept for a file.
 const MOST_ANSWERS: usize = 256;
 
 const UNFINISHED: &str = "*Still working out the rest; hover again in a moment.*";
+
+/// The engine's parts of a file's hovers, by model, question and step.
+#[derive(Default)]
+pub(in crate::lsp) struct Hovers {
+    answers: FxHashMap<Key, String>,
+    open: FxHashSet<Key>,
+    /// A bit for each of the latest answers, set if it took longer than [`PATIENCE`].
+    late: u16,
+}
 
 /// The engine's part of a hover.
 enum Rest {
@@ -60,8 +76,8 @@ fn consult(file: &mut File, question: Payload) -> Option<Rest> {
     let walk = file.walk.as_ref().filter(|walk| walk.model == subject.model.key());
     let point = walk.and_then(|walk| Some(walk.step()?.point.clone()));
     let key = Key::of(&(subject.model.key(), question.key(), &point));
-    if let Some(known) = file.hovers.get(&key) {
-        return Some(Rest::Ready(known.clone().unwrap_or_else(|| UNFINISHED.into())));
+    if let Some(answer) = file.hovers.answers.get(&key) {
+        return Some(Rest::Ready(answer.clone()));
     }
     let verification = &file.verification;
     let can_warm_up =
@@ -71,23 +87,33 @@ fn consult(file: &mut File, question: Payload) -> Option<Rest> {
     {
         return None;
     }
-    let patience = if verification.is_running() { PATIENCE_WHEN_BUSY } else { PATIENCE };
-    let promise = file.ask(Job::Answer(question, point)).ok()?;
-    if file.hovers.len() >= MOST_ANSWERS {
-        file.hovers.clear();
+    if file.hovers.open.contains(&key) || file.hovers.open.len() >= MOST_OPEN {
+        return Some(Rest::Ready(UNFINISHED.into()));
     }
-    file.hovers.insert(key, None);
+    let promise = file.ask(Job::Answer(question, point)).ok()?;
+    file.hovers.open.insert(key);
+    // One late answer may be a hard formula; more mean a large model.
+    let patience = if file.hovers.late.count_ones() > 1 { SHORT_PATIENCE } else { PATIENCE };
     Some(Rest::Asked { key, promise, patience })
 }
 
 async fn remember(shared: Shared, uri: Uri, key: Key, promise: Promise) -> String {
+    let asked = Instant::now();
     let markdown = match promise.await {
         Ok(Ok(Answer::Markdown(markdown))) => Some(markdown),
+        // These would come again, so they are the answer.
+        Ok(Err(Unknown { cause: cause @ (Cause::Limit(_) | Cause::Internal(_)), .. })) => {
+            Some(format!("No more can be told:\n\n    {cause}"))
+        }
         _ => None,
     };
-    shared.file(&uri, |file| match &markdown {
-        Some(_) => file.hovers.insert(key, markdown.clone()),
-        None => file.hovers.remove(&key),
+    shared.file(&uri, |File { hovers, .. }| {
+        hovers.open.remove(&key);
+        hovers.late = hovers.late << 1 | u16::from(asked.elapsed() > PATIENCE);
+        if hovers.answers.len() >= MOST_ANSWERS {
+            hovers.answers.clear();
+        }
+        hovers.answers.extend(markdown.clone().map(|markdown| (key, markdown)));
     });
     markdown.unwrap_or_default()
 }
