@@ -11,7 +11,8 @@ use std::time::{Duration, Instant};
 use client::Client;
 use serde_json::{Value, json};
 
-const SAMPLES: usize = 400;
+const KEYSTROKES: usize = 400;
+const PLACES: usize = 120;
 const MEMORY_EDITS: usize = 10_000;
 const LINES_PER_AGENT: usize = 25;
 
@@ -142,7 +143,7 @@ fn interact(table: &mut Table, client: &mut Client, suffix: &str, target: f64) {
     let start = client.find(&format!("|\n      and Runner{}.Action = hand;", runners / 2));
     let start = start + client.text[start..].find(';').unwrap() + 1;
     let mut keystrokes = Vec::new();
-    while keystrokes.len() < SAMPLES {
+    while keystrokes.len() < KEYSTROKES {
         let forward = (0..typed.len()).map(|at| (start + at..start + at, &typed[at..=at]));
         let backward = (0..typed.len()).rev().map(|at| (start + at..start + at + 1, ""));
         keystrokes.extend(forward.chain(backward).map(|(span, new)| keystroke(client, span, new)));
@@ -156,24 +157,41 @@ fn interact(table: &mut Table, client: &mut Client, suffix: &str, target: f64) {
             json!({ "position": client.position(client.find(&marked)) })
         };
         // No place comes twice, since the server remembers answers.
-        (0..SAMPLES.min(marks.len() * runners)).map(place).collect()
+        (0..PLACES).map(place).collect()
     };
     let hovers = places(client, &["Agent Run|ner#\n", "Runner#.ph|ase = running;", "!(ru|ns# "]);
     let completions =
         places(client, &["Runner#.|phase = running;", "Runner#.phase = |running;", "!(|runs# "]);
-    for (feature, places) in [("hover", hovers), ("completion", completions)] {
-        let (mut times, mut unfinished) = (Vec::new(), 0);
-        for place in places {
-            let mut answer = Value::Null;
-            times.push(timed(|| answer = client.ask(feature, place)));
-            assert!(!answer.is_null());
-            unfinished += usize::from(answer["contents"].to_string().contains("hover again"));
-        }
-        table.row(&format!("{feature}{suffix}"), &times, Some(target));
-        if unfinished > 0 {
-            println!("    {unfinished} of {} came without the engine's part", times.len());
-        }
+    hover(table, client, &hovers, suffix, target);
+    let complete =
+        |place: &Value| timed(|| assert!(client.ask("completion", place.clone())[0].is_object()));
+    let times = completions.iter().map(complete).collect::<Vec<_>>();
+    table.row(&format!("completion{suffix}"), &times, Some(target));
+}
+
+/// Like a user, this waits for the whole of each hover before it goes on to the next.
+fn hover(table: &mut Table, client: &mut Client, places: &[Value], suffix: &str, target: f64) {
+    let mut is_whole = |place: &Value| {
+        let answer = client.ask("hover", place.clone());
+        !answer["contents"]["value"].as_str().unwrap().contains("hover again")
+    };
+    let (mut first, mut whole, mut late) = (Vec::new(), Vec::new(), 0);
+    for place in places {
+        let mut is_done = false;
+        whole.push(timed(|| {
+            first.push(timed(|| is_done = is_whole(place)));
+            while !is_done && !is_whole(place) {
+                std::thread::sleep(Duration::from_millis(2));
+            }
+        }));
+        late += usize::from(!is_done);
     }
+    table.row(&format!("hover{suffix}"), &first, Some(target));
+    table.row(
+        &format!("  with the engine's part ({late} of {} came later)", places.len()),
+        &whole,
+        None,
+    );
 }
 
 fn keystroke(client: &mut Client, span: std::ops::Range<usize>, new: &str) -> f64 {

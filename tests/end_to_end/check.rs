@@ -61,6 +61,12 @@ fn the_human_report_shows_what_changed() {
 }
 
 #[test]
+fn an_error_far_into_a_long_line_has_its_column() {
+    let text = human(&with_formulas(VAULT, &format!("{}EF ajor;", "EF ajar; ".repeat(1000))), &[]);
+    assert!(text.contains(":9004\n") && text.contains("^^^^") && text.len() < 1000, "{text}");
+}
+
+#[test]
 fn a_long_trace_is_elided_for_people_and_whole_for_scripts() {
     let spec = with_formulas(&FUSE.replace('2', "200"), "AG Fuse.left > 0;");
     let text = human(&spec, &[]);

@@ -76,11 +76,11 @@ fn a_killed_worker_is_reported_and_the_next_save_works() {
 }
 
 #[test]
-fn a_worker_killed_at_rest_is_replaced() {
+fn a_worker_killed_at_rest_is_reported_and_replaced() {
     let mut client = Client::verified(VAULT);
     let worker = worker_of(client.server.id());
     kill(worker);
-    eventually(|| (!fs::exists(format!("/proc/{worker}")).unwrap()).then_some(()));
+    client.wait("window/showMessage", |it| it["message"].as_str().unwrap().contains("SIGKILL"));
     client.replace("AF robbed", "EF ajar");
     client.save();
     assert_eq!(client.status(|it| it["state"] != "checking")["counts"]["holds"], 3);

@@ -54,6 +54,10 @@ impl<T> Session<T> {
 
     /// Starts the clock for a file, and the worker, which gets ready while the file is parsed.
     pub(super) fn begin(&mut self, file: String) {
+        // What a large model leaves behind must not count against the next file's memory.
+        if self.elapsed() > QUIET {
+            self.runner.stop(&Cause::Stopped);
+        }
         (self.file, self.started, self.jobs, self.finished) = (file, Instant::now(), 0, 0);
         self.runner.prepare();
     }

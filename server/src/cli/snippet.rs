@@ -1,11 +1,16 @@
 //! Messages with a piece of the source under them.
 
-use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{AnnotationKind, Element, Group, Level, Origin, Renderer, Snippet};
 use gainsay_base::{Diagnostic, Severity, Span};
 use ropey::Rope;
 
+use crate::source;
+
 /// The most lines of one span that are shown.
 const MOST_LINES: usize = 6;
+
+/// The most bytes that are looked at on either side of its start.
+const MOST_BYTES: usize = 1000;
 
 /// A text and what to call it.
 #[derive(Clone, Copy)]
@@ -29,7 +34,7 @@ impl Named<'_> {
         let Diagnostic { severity, code, message, span, related, fixes } = diagnostic;
         let mut group = self.group(*severity, code, message, *span);
         for (span, label) in related.iter().take(4) {
-            group = group.element(self.snippet(AnnotationKind::Context, *span, label));
+            group = group.elements(self.snippet(AnnotationKind::Context, *span, label));
         }
         if let Some(fix) = fixes.first() {
             group = group.element(Level::HELP.message(&fix.title));
@@ -44,35 +49,38 @@ impl Named<'_> {
     /// A labelled piece of the source, without a message above it.
     pub(super) fn quote(self, span: Span, label: &str) -> String {
         let snippet = self.snippet(AnnotationKind::Primary, span, label);
-        render(&[Group::with_level(Level::NOTE).element(snippet)])
+        render(&[Group::with_level(Level::NOTE).elements(snippet)])
     }
 }
 
 impl<'a> Named<'a> {
     fn group(self, severity: Severity, code: &'a str, message: &'a str, span: Span) -> Group<'a> {
         let title = level(severity).primary_title(message).id(code);
-        title.element(self.snippet(AnnotationKind::Primary, span, ""))
+        title.elements(self.snippet(AnnotationKind::Primary, span, ""))
     }
 
-    /// Only the lines of the span are handed over, so the cost does not grow with the file.
-    fn snippet(
-        self,
-        kind: AnnotationKind,
-        span: Span,
-        label: &'a str,
-    ) -> Snippet<'a, Annotation<'a>> {
+    /// Only the text around the span is handed over, so the cost does not grow with the file.
+    fn snippet(self, kind: AnnotationKind, span: Span, label: &'a str) -> Vec<Element<'a>> {
         let text = self.text;
         let [start, end] = [span.start, span.end].map(|at| (at as usize).min(text.len_bytes()));
         let first = text.byte_to_line(start);
         let last = text.byte_to_line(end).min(first + MOST_LINES - 1);
-        let from = text.line_to_byte(first);
-        let lines = text.byte_slice(from..text.line_to_byte(last + 1)).to_string();
+        let boundary = |byte: usize| text.char_to_byte(text.byte_to_char(byte));
+        let from = boundary(text.line_to_byte(first).max(start.saturating_sub(MOST_BYTES)));
+        let to = boundary(text.line_to_byte(last + 1).min(start + MOST_BYTES));
+        let lines = text.byte_slice(from..to).to_string();
         // A lone CR ends a line for Gainsay but not for the renderer. Both swaps keep the offsets.
         let lines = lines.trim_end_matches(['\r', '\n']).replace("\r\n", " \n").replace('\r', "\n");
         let range = (start - from).min(lines.len())..(end - from).min(lines.len());
         let annotation = kind.span(range).label((!label.is_empty()).then_some(label));
         let lines = if lines.is_empty() { " ".into() } else { lines };
-        Snippet::source(lines).path(self.name).line_start(first + 1).annotation(annotation)
+        let snippet = Snippet::source(lines).line_start(first + 1).annotation(annotation);
+        if from == text.line_to_byte(first) {
+            return vec![snippet.path(self.name).into()];
+        }
+        // The renderer would count the column from where the line was cut.
+        let origin = Origin::path(self.name).line(first + 1);
+        vec![origin.char_column(source::column(text, span.start)).into(), snippet.into()]
     }
 }
 

@@ -141,7 +141,8 @@ impl File {
         let fault = self.verification.receive(&mut self.ledger, event);
         self.news.lenses |= was_running;
         if let Some(fault) = fault.filter(|fault| self.last_fault.as_ref() != Some(fault)) {
-            let message = format!("Verifying {} failed: {fault}. Save to try again.", self.name());
+            let message =
+                format!("While working on {}: {fault}. Saving starts afresh.", self.name());
             self.peer.show(MessageType::ERROR, message);
             self.last_fault = Some(fault);
         }

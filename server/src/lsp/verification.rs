@@ -165,12 +165,16 @@ impl Verification {
 
     /// Takes in an event. Gives the fault that it reports, if any.
     pub(super) fn receive(&mut self, ledger: &mut Ledger, event: Event) -> Option<Cause> {
+        let crash =
+            event.ending().filter(|_| self.has_worker()).map(|it| Cause::Crashed(it.into()));
         let done = self.runner.receive(event);
+        // The end of an earlier worker, which was killed on purpose, leaves the present one alive.
+        let crash = crash.filter(|_| !self.has_worker());
         let fault = |done: &Done<Tag>| match (&done.tag, &done.answer) {
             (Tag::Run(_), Err(unknown)) if unknown.cause.is_fault() => Some(unknown.cause.clone()),
             _ => None,
         };
-        let fault = done.iter().find_map(fault);
+        let fault = done.iter().find_map(fault).or(crash);
         self.settle(ledger, done);
         fault
     }

@@ -19,6 +19,13 @@ pub(crate) struct Event {
     pub(super) reply: Result<Reply, String>,
 }
 
+impl Event {
+    /// How the process ended, if that is what this tells.
+    pub(crate) fn ending(&self) -> Option<&str> {
+        self.reply.as_ref().err().map(String::as_str)
+    }
+}
+
 /// Takes events from the threads that listen to workers.
 pub(crate) type Sink = Arc<dyn Fn(Event) + Send + Sync>;
 

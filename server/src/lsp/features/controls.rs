@@ -83,8 +83,9 @@ fn ways_on(walk: &Walk, index: usize, span: Span) -> Vec<Button> {
 
 fn moves(walk: &Walk, span: Span) -> Vec<Button> {
     let Some(choices) = &walk.choices else {
-        let waiting =
-            walk.is_simulation().then(|| Button::new(span, "… finding the moves", "", "choose"));
+        let waiting = walk
+            .is_simulation()
+            .then(|| Button::new(span, "Choose a move…", "Choose a move…", "choose"));
         return Vec::from_iter(waiting);
     };
     let (none, many) = match walk.current {
