@@ -93,7 +93,12 @@ module.exports = grammar({
 
     name_set: $ => seq('{', optional(seq($.identifier, repeat(seq(',', $.identifier)))), '}'),
 
-    protocol_line: $ => seq(field('condition', choice($._condition, 'Other')), ':', $.name_set, ';'),
+    protocol_line: $ => seq(
+      field('condition', choice($._condition, 'Other')),
+      ':',
+      $.name_set,
+      ';',
+    ),
 
     evolution_line: $ => seq(
       field('assignments', $._condition),
@@ -128,7 +133,7 @@ module.exports = grammar({
 /**
  * The rules for conditions, or for the formulas of one logic. All share the names of their nodes.
  *
-  * Chains of `and` and `or` are lists, so that a condition of thousands of lines has a shallow tree.
+ * Chains of `and` and `or` are lists, so that a long condition has a shallow tree.
  */
 function expressionRules(name, { atoms, prefixes = [], loose = [], tight = [] }) {
   const whole = $ => $[`_${name}`];

@@ -84,7 +84,8 @@ fn verdict_lines() {
     insta::assert_snapshot!(everything(
         "-v 3 -nobddcache m.ispl",
         CAT,
-        "AG !late; out or late or !out -> EX Cat.GreenStates; A(!late U late) and <cat>(!late U out);
+        "AG !late; out or late or !out -> EX Cat.GreenStates;
+        A(!late U late) and <cat>(!late U out);
         <cat>G GCK(cat, O(Cat, out)); LTL G (out U K(Cat, late)); CTL* A G E F out; EF Cat.fed;"
     ));
 }
@@ -133,7 +134,11 @@ fn uniform_protocols() {
 
 #[test]
 fn uniform_strategies_of_a_coalition() {
-    let blind = CAT.replace("hour = 0 and", "hour < 2 and").replace("late if Environment.hour = 2", "late if Environment.hour = 2 and Cat.place = out or Environment.hour = 1 and Cat.place = in");
+    let blind = CAT.replace("hour = 0 and", "hour < 2 and").replace(
+        "late if Environment.hour = 2",
+        "late if Environment.hour = 2 and Cat.place = out
+            or Environment.hour = 1 and Cat.place = in",
+    );
     assert_eq!(verdicts("-atlk 1", &blind, "<cat>X late;"), "T");
     assert_eq!(verdicts("-atlk 2", &blind, "<cat>X late;"), "F");
 }

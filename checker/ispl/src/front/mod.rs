@@ -144,6 +144,7 @@ mod tests {
     fn an_edit_to_a_line_checks_that_line_alone() {
         assert_eq!(rechecked("= drive;", "= wait;"), ["stage = arrived if Action = wait"]);
         assert_eq!(rechecked("<both>F", "<both>G"), ["<both>G served"]);
+        assert_eq!(rechecked("  end Vars", "  half\n  end Vars"), ["half"]);
         assert_eq!(
             rechecked("happy = true;", "happy = false;"),
             ["served if Customer.happy = false"]

@@ -92,7 +92,7 @@ impl<'a> View<'a> {
         let mut pieces = self.pieces.list.iter().enumerate();
         let (piece, at) =
             pieces.find_map(|(index, piece)| Some((index, piece.text.find('\0')?)))?;
-        let message = "this is not a text file, or it is in UTF-16 without a byte-order mark: it has a zero byte";
+        let message = "this is not a text file: it contains zero bytes; save it as UTF-8";
         Some(Diagnostic::error("syntax", self.pieces.place(piece, (at..at + 1).into()), message))
     }
 

@@ -14,9 +14,26 @@ use crate::model::{AgentId, Domain, ENVIRONMENT, Semantics};
 pub(crate) struct Names {
     pub entries: Vec<Entry>,
     index: FxHashMap<String, u32>,
-    /// The words of declarations that could not be read.
-    doubtful: FxHashSet<String>,
-    /// Whether any name at all could be among those declarations.
+}
+
+/// Where a name is looked up.
+#[derive(Clone, Copy)]
+pub(crate) enum Space {
+    Variables(Agent),
+    Lobsvars(Agent),
+    Actions(Agent),
+    Propositions,
+    Groups,
+}
+
+/// What the declarations that have errors may have been meant to declare.
+///
+/// This changes with every keystroke in such a declaration. It is kept apart from the names, so
+/// that only the lines with an unknown name depend on it.
+#[derive(Debug, PartialEq, Eq)]
+struct Doubts {
+    words: FxHashSet<String>,
+    /// Whether it could be any name at all.
     open: bool,
 }
 
@@ -91,9 +108,7 @@ pub(crate) fn lobsvars(db: &dyn salsa::Database, agent: Agent) -> Names {
 
 #[salsa::tracked]
 pub(crate) fn actions(db: &dyn salsa::Database, agent: Agent) -> Names {
-    let names = Names::first_wins(db, agent.actions(db));
-    // Having none is an error of its own.
-    Names { open: names.open || names.entries.is_empty() && agent.id(db) != ENVIRONMENT, ..names }
+    Names::first_wins(db, agent.actions(db))
 }
 
 #[salsa::tracked]
@@ -114,6 +129,35 @@ pub(crate) fn semantics(db: &dyn salsa::Database) -> Semantics {
         semantics_named(syntax.slice(*name))
     });
     written.unwrap_or_default()
+}
+
+#[salsa::tracked]
+fn agent_doubts(db: &dyn salsa::Database, agent: Agent) -> [Doubts; 3] {
+    [agent.variables(db), agent.lobsvars(db), agent.actions(db)].map(|it| Doubts::read(db, it))
+}
+
+#[salsa::tracked]
+fn file_doubts(db: &dyn salsa::Database) -> [Doubts; 2] {
+    let file = File::get(db);
+    [file.propositions(db), file.groups(db)].map(|it| Doubts::read(db, it))
+}
+
+/// Whether a name that was not found could be in a declaration that has an error.
+pub(crate) fn may_hide(db: Db, space: Space, name: &str) -> bool {
+    let doubts = match space {
+        Space::Variables(agent) => &agent_doubts(db, agent)[0],
+        Space::Lobsvars(agent) => &agent_doubts(db, agent)[1],
+        // Having no action is an error of its own.
+        Space::Actions(agent)
+            if actions(db, agent).entries.is_empty() && agent.id(db) != ENVIRONMENT =>
+        {
+            return true;
+        }
+        Space::Actions(agent) => &agent_doubts(db, agent)[2],
+        Space::Propositions => &file_doubts(db)[0],
+        Space::Groups => &file_doubts(db)[1],
+    };
+    doubts.open || doubts.words.contains(name)
 }
 
 pub(crate) fn semantics_named(name: &str) -> Option<Semantics> {
@@ -154,19 +198,12 @@ impl Names {
 
     /// Of the declarations that `keep` lets in, the last of a name is the one that is looked up.
     fn read(db: Db, declarations: &Declarations, keep: fn(&Self, &str) -> bool) -> Self {
-        let mut names = Self { open: declarations.damaged, ..Self::default() };
+        let mut names = Self::default();
         names.index.reserve(declarations.lines.len());
         for &line in &declarations.lines {
             let syntax = &line.content(db).0;
-            if syntax.guessed {
-                // A list with a gap may have lost any name.
-                names.open |= syntax.section.is_statement();
-                let words = token::code(&syntax.text).filter(token::Token::is_name);
-                names.doubtful.extend(words.map(|word| word.text.to_owned()));
-            }
             for (nth, span) in syntax.declared().enumerate() {
                 let name = syntax.slice(span);
-                names.open |= name.is_empty();
                 if !name.is_empty() && keep(&names, name) {
                     names.index.insert(name.to_owned(), names.entries.len() as u32);
                     names.entries.push(Entry { name: name.to_owned(), line, nth });
@@ -184,15 +221,26 @@ impl Names {
         &self.entries[index as usize].name
     }
 
-    /// Whether a name that is not here could be in a declaration that has an error.
-    pub(crate) fn may_hide(&self, name: &str) -> bool {
-        self.open || self.doubtful.contains(name)
-    }
-
     /// The names that can be looked up, with their indices.
     pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
         let all = (0..).zip(self.entries.iter().map(|entry| entry.name.as_str()));
         all.filter(|&(index, name)| self.get(name) == Some(index))
+    }
+}
+
+impl Doubts {
+    fn read(db: Db, declarations: &Declarations) -> Self {
+        let mut doubts = Self { words: FxHashSet::default(), open: declarations.damaged };
+        for syntax in
+            declarations.lines.iter().map(|line| &line.content(db).0).filter(|it| it.guessed)
+        {
+            let words = token::code(&syntax.text).filter(token::Token::is_name);
+            doubts.words.extend(words.map(|word| word.text.to_owned()));
+            // A list with a gap may have lost any name, and so may a line that lacks its own.
+            doubts.open |=
+                syntax.section.is_statement() || syntax.declared().any(|it| it.start == it.end);
+        }
+        doubts
     }
 }
 

@@ -55,7 +55,8 @@ impl<'a> Run<'a> {
             && !model.fairness.is_empty()
             && parts.any(|it| matches!(it, Formula::Strategic(..)))
         {
-            let message = "Gainsay does not have MCMAS's reading of fairness under `-atlk 0`; leave the flag out";
+            let message = "Gainsay does not have MCMAS's reading of fairness under `-atlk 0`; \
+                           leave the flag out";
             return Err(Stop(Status::Refused, message.into()));
         }
         drop(parts);
@@ -108,7 +109,8 @@ impl<'a> Run<'a> {
         {
             let (item, name) = (line + 1, &self.model.agent(agent).name);
             self.host.print(&format!(
-                "Evolution item {item} in Agent {name} can cause overflow in the following state: \n{state}"
+                "Evolution item {item} in Agent {name} can cause overflow \
+                 in the following state: \n{state}"
             ));
         }
         Ok(())
@@ -149,7 +151,8 @@ impl<'a> Run<'a> {
         loop {
             if too_many && started.elapsed() > GRACE {
                 let limit = format!(
-                    "there are more than {MOST_VERSIONS} uniform strategies, the limit of `-uniform`"
+                    "there are more than {MOST_VERSIONS} uniform strategies, \
+                     the limit of `-uniform`"
                 );
                 return Err(Failure::Limit(limit).into());
             }

@@ -109,7 +109,8 @@ fn structure() {
         ("stage = driving : {drive", "Other : {drive"),
         (
             "Agent Customer",
-            "Agent Courier Vars: end Vars Actions = {a}; Protocol: Other : {a}; end Protocol Evolution: end Evolution end Agent Agent Customer"
+            "Agent Courier Vars: end Vars Actions = {a}; Protocol: Other : {a}; \
+             end Protocol Evolution: end Evolution end Agent Agent Customer"
         ),
         ("Groups\n", "Fairness end Fairness Groups\n"),
         ("end Formulae", "end Formulae the rest"),
@@ -234,7 +235,8 @@ const EXTENSIONS: &[(&str, &str)] = &[
     ("    stage = arrived if Action = drive;\n    stage = gone if Action = leave;\n", ""),
     (
         "Evaluation\n",
-        "Agent Clock Actions = {tick}; Protocol: Other : {tick}; end Protocol Evolution: end Evolution end Agent\nEvaluation\n",
+        "Agent Clock Actions = {tick}; Protocol: Other : {tick}; end Protocol \
+         Evolution: end Evolution end Agent\nEvaluation\n",
     ),
 ];
 

@@ -57,7 +57,7 @@ fn a_change_of_meaning_changes_the_key_of_the_model() {
     }
 }
 
-/// Asks everything at some offsets. The answers must not panic, and their spans must be in the text.
+/// Asks everything at some offsets. Nothing may panic, and spans must be in the text.
 fn answers(document: &dyn Document, offsets: impl Iterator<Item = u32>) -> String {
     let text = document.text().to_string();
     let diagnostics = document.diagnostics();
@@ -121,7 +121,10 @@ proptest! {
     #[test]
     fn random_edits_give_the_answers_of_a_fresh_open(
         example in prop::sample::select(&[LOCKER, LIFT]),
-        edits in prop::collection::vec((any::<u16>(), 0..4_usize, prop::sample::select(SCRAPS), any::<bool>()), 1..6),
+        edits in prop::collection::vec(
+            (any::<u16>(), 0..4_usize, prop::sample::select(SCRAPS), any::<bool>()),
+            1..6,
+        ),
     ) {
         let (mut document, mut text, mut undo) = (open(example), example.to_owned(), Vec::new());
         let original = keys(&*document);
@@ -132,7 +135,8 @@ proptest! {
             text.replace_range(range.clone(), new);
             document.edit(&Edit::replace(range.into(), new));
             if asks {
-                let near = || start.saturating_sub(4) as u32..(start + 8).min(text.len() + 1) as u32;
+                let (from, to) = (start.saturating_sub(4), (start + 8).min(text.len() + 1));
+                let near = || from as u32..to as u32;
                 prop_assert_eq!(answers(&*document, near()), answers(&*open(&text), near()));
             }
         }

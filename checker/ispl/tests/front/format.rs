@@ -23,12 +23,16 @@ fn the_examples_are_in_the_standard_layout() {
 #[test]
 fn untidy_text() {
     snapshot!(format(
-        "\n\n--  top  \n\n\nAgent   A Vars : x:-1 .. - 0;y : {a,b ,\nc};--why\n\n\n\n-- last\n\n end Vars
+        "\n\n--  top  \n\n\nAgent   A Vars : x:-1 .. - 0;y : {a,b ,\nc};--why\
+        \n\n\n\n-- last\n\n end Vars
         Actions={a};Protocol:\n\nOther:{a};end Protocol Evolution:
         x=x - -1 if(x=0 or\n(y=a and\n-- inner\nx<>0\n))and!(x=0)  ; -- one
         x=0 if x=0;x=0 if y=b; -- gainsay: allow = never-fires
-        end Evolution end Agent Evaluation p if A . x=0;end Evaluation InitStates A.x=0;end InitStates
-        Groups g={A};end Groups Formulae AG(p->K (A,p));< g > X p;<g> (p U!p);E (p U p);CTL* A (G(p));end Formulae -- bye\n\n-- after"
+        end Evolution end Agent Evaluation p if A . x=0;end Evaluation
+        InitStates A.x=0;end InitStates
+        Groups g={A};end Groups
+        Formulae AG(p->K (A,p));< g > X p;<g> (p U!p);E (p U p);
+        CTL* A (G(p));end Formulae -- bye\n\n-- after"
     ));
 }
 
@@ -65,10 +69,12 @@ proptest! {
         let edits = gaps.into_iter().map(|(index, gap)| {
             let index = index * (tokens.len() - 1) / 300;
             let between = tokens[index].end..tokens[index + 1].start;
-            let end = if example[between.clone()].contains("--") { between.start } else { between.end };
+            let has_comment = example[between.clone()].contains("--");
+            let end = if has_comment { between.start } else { between.end };
             Edit::replace((between.start..end).into(), gap)
         });
-        let text = Edit::apply(&edits.dedup_by(|one, next| one.span == next.span).collect_vec(), example);
+        let edits = edits.dedup_by(|one, next| one.span == next.span).collect_vec();
+        let text = Edit::apply(&edits, example);
         let formatted = format(&text);
         prop_assert_eq!(meaning(&formatted), meaning(&text));
         prop_assert_eq!(format(&formatted), formatted);

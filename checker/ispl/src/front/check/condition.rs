@@ -114,9 +114,13 @@ impl Checker<'_> {
                     (self.extra_value(one, other), self.extra_value(other, one))
                 {
                     let (left, right) = (self.quote(left), self.quote(right));
-                    self.type_error(span, format!(
-                        "`{left}` and `{right}` have different types: only one has `{first}`, and only the other `{second}`"
-                    ));
+                    self.type_error(
+                        span,
+                        format!(
+                            "`{left}` and `{right}` have different types: \
+                         only one has `{first}`, and only the other `{second}`"
+                        ),
+                    );
                 }
                 self.links.push((one, other));
                 Condition::Same(one, other)

@@ -3,7 +3,7 @@
 use gainsay_base::{Atl, Diagnostic, Edit, Span};
 
 use super::{Checker, Entity, Wanted, extension};
-use crate::front::scope;
+use crate::front::scope::{self, Space};
 use crate::front::syntax::token::{self, MODAL, TEMPORAL};
 use crate::front::syntax::{NodeId, Operator, Section, Shape};
 use crate::model::{Condition, Formula, Knower, Logic, Quantifier, Query, Temporal};
@@ -158,7 +158,7 @@ impl Checker<'_> {
             ));
         } else if MODAL.contains(&name) {
             self.report(Diagnostic::error("syntax", span, format!("expected `(` after `{name}`")));
-        } else if !propositions.may_hide(name) {
+        } else if !scope::may_hide(self.db, Space::Propositions, name) {
             self.unknown(span, Wanted::Proposition, format!("there is no proposition `{name}`"));
         }
         WRONG
@@ -293,9 +293,8 @@ impl Checker<'_> {
         if self.problems.iter().any(|problem| problem.diagnostic.code == "logic") {
             return;
         }
-        let quantifies = self.syntax.nodes.iter().any(|node| {
-            matches!(node.shape, Shape::Unary { operator, .. } if self.text(operator).starts_with(['A', 'E']))
-        });
+        let quantifies =
+            self.syntax.nodes.iter().any(|node| self.syntax.prefix(node).starts_with(['A', 'E']));
         let keyword = if quantifies { "CTL*" } else { "LTL" };
         if self.syntax.section == Section::Formulae {
             let edit = Edit::insert(self.syntax.span.start, format!("{keyword} "));

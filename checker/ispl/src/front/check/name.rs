@@ -3,7 +3,7 @@
 use gainsay_base::{Diagnostic, Edit, Span};
 
 use super::{Advice, Checker, Entity, Home, Wanted, extension};
-use crate::front::scope::{self, Directory, Names};
+use crate::front::scope::{self, Directory, Space, may_hide};
 use crate::front::syntax::Section;
 use crate::model::{AgentId, ENVIRONMENT, VarId};
 
@@ -52,7 +52,7 @@ impl<'a> Checker<'a> {
         let index = groups.get(name);
         match index {
             Some(index) => self.mention(span, Entity::Group(index)),
-            None if groups.may_hide(name) => {}
+            None if may_hide(self.db, Space::Groups, name) => {}
             None if self.directory().ids.contains_key(name) => {
                 let message = format!("`{name}` is an agent, but a group is needed here");
                 self.type_error(span, message + "; declare one in `Groups`");
@@ -67,11 +67,11 @@ impl<'a> Checker<'a> {
             Some(home) if home.id == id => home.agent,
             _ => self.directory().agents[id as usize],
         };
-        let (name, actions): (_, &Names) = (self.text(span), scope::actions(self.db, agent));
+        let (name, actions) = (self.text(span), scope::actions(self.db, agent));
         let index = actions.get(name);
         match index {
             Some(index) => self.mention(span, Entity::Action(id, index)),
-            None if actions.may_hide(name) => {}
+            None if may_hide(self.db, Space::Actions(agent), name) => {}
             None => {
                 let message = format!("`{}` has no action `{name}`", agent.name(self.db));
                 self.unknown(span, Wanted::Action(id), message);
@@ -92,7 +92,7 @@ impl<'a> Checker<'a> {
     pub(super) fn unknown_variable(&mut self, span: Span) {
         let name = self.text(span);
         let message = match self.home {
-            Some(home) if home.variables.names.may_hide(name) => return,
+            Some(home) if may_hide(self.db, Space::Variables(home.agent), name) => return,
             Some(home) => format!("`{}` has no variable `{name}`", home.agent.name(self.db)),
             None if scope::propositions(self.db).get(name).is_some() => {
                 let message =
@@ -110,7 +110,7 @@ impl<'a> Checker<'a> {
         let variable = owner.variables.names.get(name).map(|index| VarId(id, index));
         match variable {
             Some(variable) => self.mention(span, Entity::Variable(variable)),
-            None if owner.variables.names.may_hide(name) => {}
+            None if may_hide(self.db, Space::Variables(owner.agent), name) => {}
             None => {
                 let message = format!("`{}` has no variable `{name}`", owner.agent.name(self.db));
                 self.unknown(span, Wanted::Member(id), message);
@@ -141,7 +141,9 @@ impl<'a> Checker<'a> {
                 if self.assigning {
                     self.report(extension(span, "a Lobsvar on the right of an assignment"));
                 }
-            } else if !lobsvars.may_hide(self.text(name)) && !home.agent.name(db).is_empty() {
+            } else if !may_hide(db, Space::Lobsvars(home.agent), self.text(name))
+                && !home.agent.name(db).is_empty()
+            {
                 let error = hidden("add it to `Lobsvars`");
                 self.advise(error, Advice::Observe(home.id, variable));
             }

@@ -74,7 +74,7 @@ impl<'a> Checker<'a> {
     }
 
     fn is_negation(&self, node: NodeId) -> bool {
-        matches!(self.syntax[node].shape, Shape::Unary { operator, .. } if self.text(operator) == "!")
+        self.syntax.prefix(&self.syntax[node]) == "!"
     }
 
     /// Whether MCMAS lets the last operand of a node run on over a connective.

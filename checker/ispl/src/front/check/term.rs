@@ -3,7 +3,7 @@
 use gainsay_base::{Diagnostic, Edit, Span};
 
 use super::{Checker, Entity, Wanted, extension};
-use crate::front::scope::integer;
+use crate::front::scope::{Space, integer, may_hide};
 use crate::front::syntax::{NodeId, Operator, Shape};
 use crate::model::{AgentId, Condition, Domain, ENVIRONMENT, Number, VarId};
 
@@ -150,7 +150,8 @@ impl<'a> Checker<'a> {
 
     fn action_term(&mut self, span: Span, agent: Option<AgentId>) -> Term {
         if !self.sees_actions() {
-            let message = "actions are no part of a state; only the condition of an evolution line can test them";
+            let message = "actions are no part of a state; \
+                           only the condition of an evolution line can test them";
             self.report(Diagnostic::error("not-visible", span, message));
         }
         agent.filter(|_| self.sees_actions()).map_or(Term::Unknown, Term::Action)
@@ -223,7 +224,9 @@ impl<'a> Checker<'a> {
         let value = table.value(variable.1, word);
         match value {
             Some(value) => self.mention(span, Entity::Value(variable, value)),
-            None if self.home.is_some_and(|home| home.variables.names.may_hide(word)) => {}
+            None if self
+                .home
+                .is_some_and(|home| may_hide(self.db, Space::Variables(home.agent), word)) => {}
             None => {
                 let message =
                     format!("`{word}` is not a value of `{}`", table.names.name(variable.1));

@@ -15,7 +15,7 @@ static KINDS: LazyLock<Vec<String>> = LazyLock::new(|| {
     (0..language.node_kind_count() as u16).map(name).collect()
 });
 
-/// The statements and nodes of a tree of so many `tokens`, or else the place where it is nested too deeply.
+/// The statements and nodes of a tree of so many `tokens`, or else where it is nested too deeply.
 ///
 /// `place` maps a span of the parsed text to the piece.
 pub(super) fn build(
@@ -212,13 +212,16 @@ impl Builder {
                 depth(operand) + usize::from(!matches!(shape_of(operand), Shape::Brackets(_)))
             }
             Shape::Binary { operator, left, right, .. } => {
-                let nests = matches!(shape_of(left), Shape::Binary { operator: inner, .. } if matches!(
-                    (inner, operator),
-                    (Operator::Until, Operator::Until)
-                        | (Operator::Compare(_), Operator::Compare(_))
-                        | (Operator::BitOr, Operator::BitXor)
-                        | (Operator::BitXor, Operator::BitOr)
-                ));
+                let nests = match shape_of(left) {
+                    Shape::Binary { operator: inner, .. } => matches!(
+                        (inner, operator),
+                        (Operator::Until, Operator::Until)
+                            | (Operator::Compare(_), Operator::Compare(_))
+                            | (Operator::BitOr, Operator::BitXor)
+                            | (Operator::BitXor, Operator::BitOr)
+                    ),
+                    _ => false,
+                };
                 depth(right).max(depth(left) + usize::from(nests))
             }
             _ => 0,

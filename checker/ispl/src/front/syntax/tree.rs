@@ -210,6 +210,11 @@ impl Syntax {
         line
     }
 
+    /// The prefix operator of a node, or nothing.
+    pub(crate) fn prefix(&self, node: &Node) -> &str {
+        if let Shape::Unary { operator, .. } = node.shape { self.slice(operator) } else { "" }
+    }
+
     /// What is inside any brackets around a node.
     pub(crate) fn unbracketed(&self, mut node: NodeId) -> NodeId {
         while let Shape::Brackets(inner) = self[node].shape {
