@@ -1,0 +1,71 @@
+// Connects the parts. All that is about specs is decided in the server.
+
+import * as vscode from 'vscode';
+import { argumentOf, complete } from './commands';
+import { followSteps } from './cursor';
+import { Panel } from './panel';
+import { Server } from './server';
+import { type Spec, Specs } from './specs';
+import { StatusBar, setContext } from './status';
+
+interface Manifest {
+  contributes: { languages: { id: string }[] };
+}
+
+let running: Server | undefined;
+
+export async function activate(context: vscode.ExtensionContext): Promise<void> {
+  const languages = (context.extension.packageJSON as Manifest).contributes.languages.map(
+    ({ id }) => id,
+  );
+  const specs = new Specs();
+  const server = (running = new Server(context, languages, specs, runCommand));
+  const panel = new Panel(context.extensionUri, server);
+  const statusBar = new StatusBar();
+
+  function specInHand(): Spec | undefined {
+    return panel.focused ?? specs.get(vscode.window.activeTextEditor?.document.uri);
+  }
+
+  async function runCommand(name: string, given: unknown): Promise<unknown> {
+    const partial = argumentOf(given);
+    const spec = specs.get(partial.uri) ?? specInHand();
+    const argument = spec ? await complete(name, partial, spec) : partial;
+    return argument && server.run(name, argument);
+  }
+
+  function showPanel(given: unknown): void {
+    const spec = specs.get(argumentOf(given).uri) ?? specInHand();
+    if (spec) panel.show(spec);
+  }
+
+  function refresh(): void {
+    const spec = specInHand();
+    statusBar.show(spec);
+    if (spec) panel.turnTo(spec);
+  }
+
+  setContext('languages', languages);
+  context.subscriptions.push(
+    panel,
+    statusBar,
+    followSteps(specs),
+    specs.onDidChange((change) => {
+      panel.follow(change);
+      statusBar.show(specInHand());
+    }),
+    panel.onDidChangeFocus(refresh),
+    vscode.window.onDidChangeActiveTextEditor(refresh),
+    vscode.commands.registerCommand('gainsay.showPanel', showPanel),
+    vscode.commands.registerCommand('gainsay.restart', () => server.restart()),
+    vscode.workspace.onDidChangeConfiguration((event) => {
+      if (event.affectsConfiguration('gainsay.path')) void server.restart();
+      else if (event.affectsConfiguration('gainsay')) void server.sendSettings();
+    }),
+  );
+  await server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,135 @@
+import { randomUUID } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { posix } from 'node:path';
+import * as vscode from 'vscode';
+import type { FromPage, ToPage } from './messages';
+import type { Subject } from './protocol';
+import { type Server, settings } from './server';
+import type { Change, Spec } from './specs';
+
+/** The extension's side of the panel. The page itself is in `panel/`. */
+export class Panel {
+  private view?: vscode.WebviewPanel;
+  private spec?: Spec;
+  private readonly focus = new vscode.EventEmitter<void>();
+  readonly onDidChangeFocus = this.focus.event;
+
+  constructor(
+    private readonly root: vscode.Uri,
+    private readonly server: Server,
+  ) {}
+
+  /** The spec on show, while the panel has the focus. */
+  get focused(): Spec | undefined {
+    return this.view?.active ? this.spec : undefined;
+  }
+
+  show(spec: Spec): void {
+    if (this.view) this.view.reveal(undefined, true);
+    else this.view = this.create();
+    this.turnTo(spec);
+  }
+
+  /** Shows another spec, if the panel is open. */
+  turnTo(spec: Spec): void {
+    if (spec === this.spec) return;
+    this.spec = spec;
+    this.sendAll();
+  }
+
+  follow({ spec, part }: Change): void {
+    const wasShown = spec === this.spec;
+    if (part === 'opened' && settings().get('openPanel')) this.show(spec);
+    if (!wasShown) return;
+    if (part === 'gone' || (part === 'walk' && !spec.walk)) this.view?.dispose();
+    else this.send(part);
+  }
+
+  dispose(): void {
+    this.view?.dispose();
+  }
+
+  private create(): vscode.WebviewPanel {
+    const out = vscode.Uri.joinPath(this.root, 'out');
+    const view = vscode.window.createWebviewPanel(
+      'gainsay',
+      'Gainsay',
+      { viewColumn: vscode.ViewColumn.Beside, preserveFocus: true },
+      { enableScripts: true, localResourceRoots: [out], retainContextWhenHidden: true },
+    );
+    view.webview.html = readFileSync(
+      vscode.Uri.joinPath(this.root, 'panel/index.html').fsPath,
+      'utf8',
+    )
+      .replaceAll('{{nonce}}', randomUUID())
+      .replaceAll('{{source}}', view.webview.cspSource)
+      .replaceAll('{{out}}', view.webview.asWebviewUri(out).toString());
+    view.webview.onDidReceiveMessage((message: FromPage) => this.receive(message));
+    view.onDidChangeViewState(() => this.focus.fire());
+    view.onDidDispose(() => {
+      this.view = this.spec = undefined;
+      this.focus.fire();
+    });
+    return view;
+  }
+
+  private async receive(message: FromPage): Promise<void> {
+    const uri = this.spec?.uri;
+    if (uri === undefined) return;
+    switch (message.type) {
+      case 'ready':
+        return this.sendAll();
+      case 'run':
+        return this.server.run(message.command, { ...message.argument, uri });
+      case 'ask': {
+        const outcome = await this.server.ask(message.command, { ...message.argument, uri });
+        return this.post({ type: 'answer', ticket: message.ticket, outcome });
+      }
+      case 'copy':
+        await vscode.env.clipboard.writeText(message.text);
+        return void vscode.window.setStatusBarMessage('Copied the steps', 3000);
+      case 'save':
+        return this.save(uri, message.subject);
+    }
+  }
+
+  private async save(uri: string, subject: Subject): Promise<void> {
+    const source = vscode.Uri.parse(uri);
+    const { dir, name } = posix.parse(source.path);
+    const beside = source.with({ path: posix.join(dir, `${name}-${subject}.svg`) });
+    const target = await vscode.window.showSaveDialog({
+      defaultUri: source.scheme === 'file' ? beside : undefined,
+      filters: { SVG: ['svg'], Graphviz: ['dot', 'gv'] },
+    });
+    if (!target) return;
+    const format = /\.(dot|gv)$/i.test(target.path) ? 'dot' : 'svg';
+    const picture = await this.server.run<string>('draw', { uri, subject, format });
+    if (picture === undefined) return;
+    await vscode.workspace.fs
+      .writeFile(target, Buffer.from(picture))
+      .then(undefined, (error: unknown) => {
+        void vscode.window.showErrorMessage(`The picture was not saved: ${String(error)}`);
+      });
+  }
+
+  private sendAll(): void {
+    for (const part of ['status', 'walk', 'step'] as const) this.send(part);
+  }
+
+  private send(part: Change['part']): void {
+    if (!this.view || !this.spec) return;
+    const { uri, status, walk, at } = this.spec;
+    if (part === 'status') {
+      const name = posix.basename(vscode.Uri.parse(uri).path);
+      if (status) this.post({ type: 'status', status, name });
+    } else if (part === 'step') {
+      if (at) this.post({ type: 'step', at });
+    } else {
+      this.post({ type: 'walk', walk: walk ?? null });
+    }
+  }
+
+  private post(message: ToPage): void {
+    void this.view?.webview.postMessage(message);
+  }
+}
