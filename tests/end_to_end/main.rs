@@ -5,6 +5,7 @@ mod client;
 
 mod check;
 mod editing;
+mod examples;
 mod export;
 mod fmt;
 mod mcmas;
