@@ -5,7 +5,7 @@ import { byId, element, prose, toggle } from './dom';
 import { asker, post, run } from './host';
 
 const ZOOM_STEP = 1.25;
-/** A graph opens no smaller than this, which is still readable. */
+/** A walk opens no smaller than this, which is still readable. All states open as an overview. */
 const OPENING_ZOOM = 0.8;
 
 export class Graph {
@@ -99,7 +99,8 @@ export class Graph {
     this.picture = parsed.documentElement as Element as SVGSVGElement;
     this.frame.replaceChildren(this.picture);
     this.dropCaption(this.picture);
-    this.setZoom(Math.min(1, Math.max(OPENING_ZOOM, Math.min(...this.fits()))));
+    const least = this.subject === 'walk' ? OPENING_ZOOM : 0;
+    this.setZoom(Math.min(1, Math.max(least, Math.min(...this.fits()))));
     this.frame.scrollLeft = (this.frame.scrollWidth - this.frame.clientWidth) / 2;
     this.setStep(this.step);
   }

@@ -71,8 +71,10 @@ export class Header {
     const summary = walk?.summary ?? file?.status.detail ?? '';
     document.body.dataset.kind = walk?.kind ?? file?.status.state;
     byId('kind').textContent = walk?.kind ?? file?.status.text ?? '';
-    byId('title').textContent = walk?.title ?? file?.name ?? '';
+    byId('title').textContent =
+      (walk && walk.kind !== 'simulation' ? walk.title : file?.name) ?? '';
     byId('summary').replaceChildren(...prose(summary));
+    byId('summary').hidden = !summary;
     byId('notice').textContent = notice;
     byId('notice').hidden = !notice;
     byId('start').hidden = walk !== null;

@@ -1,5 +1,6 @@
 -- What the server last said of each buffer, and the views that follow it.
 
+local hints = require('gainsay.hints')
 local lenses = require('gainsay.lenses')
 local quickfix = require('gainsay.quickfix')
 local server = require('gainsay.server')
@@ -39,6 +40,12 @@ local function reveal(bufnr, line, column)
     vim.api.nvim_win_set_cursor(winid, { line + 1, column })
     vim.api.nvim_win_call(winid, function()
       vim.fn.execute(line + 1 .. 'foldopen!', 'silent!')
+      -- At the window's edge the lenses above the line, or its context, would be out of sight.
+      local row = vim.fn.winline()
+      if row <= 3 or row > vim.fn.winheight(0) - 3 then
+        local view = { topline = math.max(1, line - math.floor(vim.fn.winheight(0) / 3)) }
+        vim.fn.winrestview(view)
+      end
     end)
   end
 end
@@ -53,6 +60,7 @@ end
 function M.detach(bufnr)
   M.on_walk(bufnr, {})
   set_status(bufnr, nil)
+  hints.forget(bufnr)
 end
 
 ---@param bufnr integer
@@ -93,7 +101,11 @@ function M.on_step(bufnr, at)
   vim.api.nvim_buf_clear_namespace(bufnr, namespace, 0, -1)
   if at.range then
     local line, column = server.place(bufnr, at.range)
-    vim.api.nvim_buf_set_extmark(bufnr, namespace, line, 0, { line_hl_group = 'GainsayStepLine' })
+    vim.api.nvim_buf_set_extmark(bufnr, namespace, line, 0, {
+      line_hl_group = 'GainsayStepLine',
+      sign_text = '▶',
+      sign_hl_group = 'GainsayChanged',
+    })
     if at.reveal then
       reveal(bufnr, line, column)
     end

@@ -34,8 +34,11 @@ end
 ---@param walk gainsay.Walk
 function Page:title(walk)
   local kind = walk.kind:gsub('^%l', string.upper)
-  self:add({ kind, 'Gainsay' .. kind }, { '  ' }, { walk.title, 'GainsayHeading' })
-  self:add({ walk.summary })
+  local line = self:add({ kind, 'Gainsay' .. kind })
+  if walk.kind ~= 'simulation' then
+    table.insert(line.chunks, { '  ' .. walk.title, 'GainsayHeading' })
+    self:add({ walk.summary })
+  end
   if walk.stale then
     self:add({ 'Stale: the file has changed in meaning since.', 'GainsayFlaw' })
   elseif walk.partial then

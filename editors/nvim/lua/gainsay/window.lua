@@ -23,7 +23,7 @@ local function define_highlights()
     Changed = 'DiagnosticWarn',
     LookAlike = 'Special',
     Action = 'Function',
-    StepLine = 'Visual',
+    StepLine = 'CursorLine',
   }) do
     vim.api.nvim_set_hl(0, 'Gainsay' .. name, { link = link, default = true })
   end

@@ -1,0 +1,210 @@
+// The tests of a suite share one window, and each goes on where the last one ended.
+
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, afterEach, before, beforeEach, describe, it } from 'node:test';
+import { Workbench, read, until } from './workbench.mjs';
+
+const BITS = read('examples/bit-transmission.ispl').replace(/, expect = \w+/g, '');
+const HEARD = 'heard = zero if Alice.Action = send0';
+const ACKED = 'acked = true if Bob.Action = ack';
+const ODOMETER = read('tests/specs/odometer.ispl');
+const LONG = ODOMETER.replaceAll('1073741823', '2000')
+  .replace('Car.miles >= 0', 'Car.miles = 0')
+  .replace(/Formulae[^]*/, 'Formulae\n  AG !worn;\nend Formulae\n');
+
+/** Starts a window for a suite. With SCREENSHOTS set to a folder, each test leaves a picture there. */
+function windowFor(options, prepare = () => {}) {
+  const code = new Workbench();
+  before(() => code.start({ ...options, files: { ...options.files, ...prepare(code) } }));
+  let isOnTrack = true;
+  beforeEach(() => assert.ok(isOnTrack, 'an earlier test failed'));
+  afterEach(async ({ name, passed }) => {
+    if (!isOnTrack) return;
+    isOnTrack = passed;
+    const folder = process.env.SCREENSHOTS;
+    if (folder)
+      await code.page.screenshot({ path: join(folder, `${name.replace(/\W+/g, '-')}.png`) });
+  });
+  after(() => code.stop());
+  return code;
+}
+
+describe('in a trusted workspace', () => {
+  const code = windowFor({
+    files: {
+      'bits.ispl': BITS.replace('heard = nothing :', 'herd = nothing :'),
+      'odometer.ispl': ODOMETER,
+      'long.ispl': LONG,
+    },
+    settings: { 'gainsay.verifyOnOpen': false, 'gainsay.verifyWhileTyping': false },
+  });
+  const inPanel = (selector, hasText) => code.panel.locator(selector, { hasText }).first();
+  const isAt = (step) => inPanel(`.step[aria-current][data-step="${step}"]`).waitFor();
+
+  it('marks a typo and fixes it', async () => {
+    await code.goTo(BITS, 'heard = nothing :');
+    await code.page.locator('.squiggly-error').waitFor({ state: 'attached' });
+    await code.page.locator('.monaco-editor [class*="lightbulb-auto"]').click();
+    await code.page.locator('.action-widget .focused', { hasText: 'heard' }).waitFor();
+    await code.press('Enter');
+    await code.line('heard = nothing :').waitFor();
+    await code.page.locator('.squiggly-error').waitFor({ state: 'detached' });
+  });
+
+  it('verifies on save, and the status bar agrees with the lenses', async () => {
+    await code.press('Control+s', 'Control+End');
+    await code.lens('✗ fails · ').waitFor();
+    await code.status('✗ 2 hold, 1 fails').waitFor();
+    assert.equal(
+      await code.page.locator('.codelens-decoration', { hasText: '✓ holds' }).count(),
+      2,
+    );
+  });
+
+  it('steps both ways from the editor, and the panel follows', async () => {
+    await code.lens('✗ fails').click();
+    await isAt(0);
+    await code.focusEditor();
+    await code.press('F10');
+    await code.landsOn(BITS, HEARD);
+    await isAt(1);
+    await code.lens('step 1 of 3').waitFor();
+    await code.lens('▶').click();
+    await code.landsOn(BITS, ACKED);
+    await inPanel('#graph .current[data-step="2"]').waitFor();
+    await code.press('F9');
+    await code.landsOn(BITS, HEARD);
+  });
+
+  it('steps from the table, the graph and the keys of the panel', async () => {
+    await inPanel('.step[data-step="2"] .number').click();
+    await code.landsOn(BITS, ACKED);
+    await isAt(2);
+    await code.press('ArrowRight');
+    await isAt(3);
+    await inPanel('#zoom-fit').click();
+    await inPanel('#graph [data-step="1"]').click();
+    await code.landsOn(BITS, HEARD);
+  });
+
+  it('hides unchanged values, filters by agent and copies', async () => {
+    const values = () => code.panel.locator('.step[data-step="1"] .value').allTextContents();
+    assert.deepEqual(await values(), ['heard = zero']);
+    await inPanel('#unchanged').click();
+    await inPanel('.chip', 'Alice').click();
+    assert.deepEqual(await values(), ['bit = zero', 'acked = false']);
+    await inPanel('#unchanged').click();
+    await inPanel('#copy').click();
+    const copied = () => code.page.evaluate('navigator.clipboard.readText()');
+    await until('copied', async () =>
+      (await copied()).startsWith('step\tfrom\tmove\tAlice\tnotes\n'),
+    );
+    assert.match(await copied(), /^2\t1\t.*Bob: ack\tacked = true\t/m);
+    await inPanel('.chip', 'Alice').click();
+  });
+
+  it('watches a formula from step to step', async () => {
+    await inPanel('#formula').fill('K(Bob, isZero)');
+    await code.press('Enter');
+    await inPanel('#value', 'true').waitFor();
+    await inPanel('#previous').click();
+    await inPanel('#value', 'false').waitFor();
+  });
+
+  it('tells on hover who knows what', async () => {
+    await code.goTo(BITS, 'bit : {zero, one}');
+    await until('saw who can deduce the bit', async () => {
+      await code.press('Control+k', 'Control+i');
+      const hover = code.page.locator('.monaco-hover:visible', { hasText: 'Alice' });
+      const knows = (await hover.innerText()).includes('sometimes');
+      if (!knows) await code.press('Escape');
+      return knows;
+    });
+  });
+
+  it('simulates', async () => {
+    await code.command('Gainsay: Simulate');
+    await inPanel('.choice', 'bit = one').click();
+    await inPanel('.choice', 'Environment: deliver').click();
+    await inPanel('.step[aria-current] .changed', 'heard = one').waitFor();
+    await inPanel('.choice', 'Bob: ack').waitFor();
+    await code.command('Gainsay: Choose a Move');
+    await code.pick('deliver', 'Bob: ack');
+    await isAt(2);
+  });
+
+  it('renames, which makes the open steps stale', async () => {
+    await code.goTo(BITS, 'heard : {');
+    await code.press('F2');
+    await code.page.locator('.rename-box input:focus').fill('got');
+    await code.press('Enter');
+    await code.line('got = zero if').waitFor();
+    await inPanel('#notice', 'Stale').waitFor();
+  });
+
+  it('closes the panel with the steps, and draws all states without them', async () => {
+    await inPanel('[data-command="close"]').click();
+    await code.page.locator('iframe.webview').waitFor({ state: 'detached' });
+    await code.command('Gainsay: Show Steps and Graph');
+    await inPanel('[data-command="verify"]').click();
+    await until(
+      'drew the states',
+      async () => (await code.panel.locator('#graph .node').count()) === 12,
+    );
+  });
+
+  it('stops a verification', async () => {
+    await code.focusEditor();
+    await code.open('odometer.ispl');
+    await code.status('not checked').waitFor();
+    await code.command('Gainsay: Verify');
+    await code.status('checking 2/3').waitFor();
+    await code.lens('… checking · Stop').click();
+    await code.lens('… checking').waitFor({ state: 'hidden' });
+    await code.status('checking').waitFor({ state: 'detached' });
+    assert.equal(await code.lens('out of time').count(), 0);
+  });
+
+  it('draws only a page of a long counterexample', async () => {
+    await code.open('long.ispl');
+    await code.status('not checked').waitFor();
+    await code.command('Gainsay: Verify');
+    await code.status('fails').click();
+    await inPanel('#position', 'step 0 of 2000').waitFor();
+    await inPanel('#last').click();
+    await inPanel('.step[aria-current]', 'miles = 2000').waitFor();
+    assert.ok((await code.panel.locator('.step').count()) <= 100);
+  });
+
+  it('runs the panel under a strict policy, without a complaint', async () => {
+    const policy = await inPanel('meta[http-equiv]').getAttribute('content');
+    assert.match(policy, /^default-src 'none';/);
+    assert.doesNotMatch(policy, /unsafe/);
+    assert.deepEqual(code.complaints, []);
+  });
+});
+
+describe('in a workspace that names its own program', () => {
+  const code = windowFor({ files: { 'bits.ispl': BITS }, asksForTrust: true }, ({ home }) => {
+    code.write('specs/program', `#!/bin/sh\ntouch '${home}/ran'\n`, 0o755);
+    return { '.vscode/settings.json': JSON.stringify({ 'gainsay.path': `${home}/specs/program` }) };
+  });
+  const hasRun = () => existsSync(join(code.home, 'ran'));
+
+  it('verifies with the packed server while the workspace is untrusted', async () => {
+    await code.command('Gainsay: Verify');
+    await code.status('✗ 2 hold, 1 fails').waitFor();
+    assert.ok(!hasRun());
+  });
+
+  it('runs that program once it is trusted', async () => {
+    await code.command('Workspaces: Manage Workspace Trust');
+    await code.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await until('ran the program', hasRun);
+  });
+});
