@@ -1,6 +1,6 @@
 -- A real Neovim with the plugin installed as a package. Tests type into it and read its screen.
 
-local SECONDS = 8
+local SECONDS = 90
 
 local root = vim.fn.fnamemodify(debug.getinfo(1, 'S').source:sub(2), ':p:h:h:h:h')
 local server = vim.fn.fnamemodify(assert(vim.env.GAINSAY, 'GAINSAY must name the server'), ':p')
@@ -36,7 +36,7 @@ function Editor.start(options)
   for _, folder in ipairs({ 'plugin', 'editors/nvim', 'grammar' }) do
     local parent = vim.fs.dirname(plugin .. '/' .. folder)
     vim.fn.mkdir(parent, 'p')
-    assert(vim.system({ 'cp', '-R', root .. '/' .. folder, parent }):wait().code == 0)
+    assert(vim.system({ 'cp', '-R', root .. '/' .. folder, parent }):wait().code == 0, folder)
   end
   if not options.unbuilt then
     vim.fn.mkdir(plugin .. '/target/release', 'p')

@@ -159,7 +159,7 @@ test('Stop ends a verification', { init = ON_SAVE }, function(editor)
   editor:sees('… checking · Stop')
   editor:type(':Gainsay stop<CR>')
   editor:stops_seeing('… checking')
-  assert(not editor:screen():find('out of time'))
+  assert(not editor:screen():find('out of time'), 'it ended by itself')
 end)
 
 test('draw writes a picture, and a refusal is a sentence', {}, function(editor)

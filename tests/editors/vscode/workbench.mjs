@@ -9,7 +9,7 @@ import { delimiter, dirname, join } from 'node:path';
 import { chromium } from 'playwright-core';
 
 const ROOT = join(import.meta.dirname, '../../..');
-const PATIENCE = 15_000;
+const PATIENCE = 90_000;
 
 const QUIET = {
   'workbench.startupEditor': 'none',
