@@ -104,6 +104,27 @@ pub(crate) fn changes(variables: &[Variable], changes: &[Change]) -> String {
     change_lines(variables, changes, usize::MAX).join("; ")
 }
 
+/// For each of some steps from one state, just what sets it apart from the others.
+///
+/// That is the parts of its move which not all share and, if those do not suffice, its changes.
+pub(crate) fn contrast(variables: &[Variable], steps: &[&Step]) -> Vec<String> {
+    let parts = steps.iter().flat_map(|step| step.label.split(", ").unique()).counts();
+    let values = steps.iter().flat_map(|step| &step.changes).map(|it| (it.variable, &it.value));
+    let (values, labels) = (values.counts(), steps.iter().map(|step| &step.label).counts());
+    let is_telling = |uses: usize| uses < steps.len() || steps.len() == 1;
+    let describe = |step: &&Step| {
+        let label = step.label.split(", ").filter(|part| is_telling(parts[part])).join(", ");
+        let own = step.changes.iter().filter(|it| is_telling(values[&(it.variable, &it.value)]));
+        match (label, changes(variables, &own.cloned().collect_vec())) {
+            (label, own) if label.is_empty() && own.is_empty() => arrival(step),
+            (label, own) if label.is_empty() => own,
+            (label, own) if own.is_empty() || labels[&step.label] == 1 => label,
+            (label, own) => format!("{label} ⇒ {own}"),
+        }
+    };
+    steps.iter().map(describe).collect()
+}
+
 /// A step on one line: how it was arrived at, what changed, and what to notice.
 pub(crate) fn describe(evidence: &Evidence, index: usize) -> String {
     let step = &evidence.steps[index];

@@ -201,6 +201,21 @@ fn a_simulation_follows_the_users_choices() {
 }
 
 #[test]
+fn starts_and_moves_are_named_by_what_sets_them_apart() {
+    let spec = VAULT.replace(" and Guard.tired = false", "");
+    let mut client = Client::verified(&with_formulas(&spec, ""));
+    client.command("simulate", Value::Null).unwrap();
+    let starts = client.lenses("-- A guard");
+    assert!(starts.contains(&"→ Guard: tired = false".into()), "{starts:?}");
+    client.click("-- A guard", "→ Guard: tired = false");
+    let moves = client.lenses("InitStates");
+    assert!(
+        ["→ Thief: wait", "→ Thief: push"].iter().all(|it| moves.contains(&(*it).into())),
+        "{moves:?}"
+    );
+}
+
+#[test]
 fn a_simulation_can_start_at_a_step_and_code_actions_steer_it() {
     let mut client = at_unlock();
     client.click(UNLOCK, "Simulate from here");

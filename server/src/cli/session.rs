@@ -111,7 +111,9 @@ impl<T> Session<T> {
             ProgressBar::new(self.jobs)
                 .with_style(style.progress_chars("━╸─"))
                 .with_elapsed(self.started.elapsed())
-                .with_prefix(self.file.clone())
+                .with_prefix(
+                    self.file.rsplit(std::path::is_separator).next().unwrap_or("").to_owned(),
+                )
         });
         bar.set_position(self.finished);
         bar.set_message(self.runner.progress().to_owned());

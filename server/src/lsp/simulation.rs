@@ -1,8 +1,7 @@
 //! A walk whose steps the user chooses.
 
-use gainsay_base::{Change, Evidence, Moves, Step};
+use gainsay_base::{Evidence, Moves, Step};
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
 use tower_lsp_server::ls_types::{MessageActionItem, MessageType};
 
 use super::commands::{self, Outcome, Target};
@@ -24,13 +23,15 @@ pub(super) struct Move {
     pub(super) label: String,
     /// What it changes.
     pub(super) detail: String,
+    /// What sets it apart from the other moves.
+    pub(super) gist: String,
     step: Step,
 }
 
 impl Move {
-    pub(super) fn text(&self, width: usize) -> String {
+    pub(super) fn text(&self) -> String {
         let parts = [&self.label, &self.detail].into_iter().filter(|part| !part.is_empty());
-        trail::shorten(&parts.format(" ⇒ ").to_string(), width)
+        trail::shorten(&parts.format(" ⇒ ").to_string(), 200)
     }
 }
 
@@ -91,7 +92,7 @@ pub(super) async fn choose(target: &Target<'_>, index: Option<usize>) -> Outcome
         let client = file.peer.client.clone();
         let walk = commands::live_walk(file)?;
         let choices = walk.choices.as_ref().ok_or("No simulation is open.")?;
-        let title = |(index, it): (usize, &Move)| format!("{}. {}", index + 1, it.text(200));
+        let title = |(index, it): (usize, &Move)| format!("{}. {}", index + 1, it.text());
         let titles = choices.moves.iter().enumerate().map(title).collect_vec();
         Ok(((walk.id, walk.current), titles, client))
     })?;
@@ -173,20 +174,15 @@ fn choices(run: &mut Evidence, Moves { variables, mut steps, more }: Moves) -> C
                 });
         }
     }
-    // Initial states have no label, and are told apart by the values in which they differ.
-    let all = steps.iter().flat_map(|step| &step.changes);
-    let values = all.map(|change| (change.variable, &change.value)).unique().counts_by(|it| it.0);
-    let varying: FxHashSet<_> = values.into_iter().filter(|it| it.1 > 1).map(|it| it.0).collect();
-    let describe = |step: Step| {
+    let gists = trail::contrast(&run.variables, &steps.iter().collect_vec());
+    let describe = |(step, gist): (Step, String)| {
+        // An initial state has no label, and would list every value.
         let (label, detail) = if step.label.is_empty() {
-            let telling =
-                |change: &&Change| varying.is_empty() || varying.contains(&change.variable);
-            let changes = step.changes.iter().filter(telling).cloned().collect_vec();
-            (trail::changes(&run.variables, &changes), String::new())
+            (gist.clone(), String::new())
         } else {
             (step.label.clone(), trail::changes(&run.variables, &step.changes))
         };
-        Move { label, detail, step }
+        Move { label, detail, gist, step }
     };
-    Choices { moves: steps.into_iter().map(describe).collect(), more }
+    Choices { moves: steps.into_iter().zip(gists).map(describe).collect(), more }
 }

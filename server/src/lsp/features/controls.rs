@@ -1,6 +1,7 @@
 //! The buttons of a walk. They stand at the line of the current step, where the cursor is.
 
 use gainsay_base::Span;
+use itertools::Itertools;
 use serde_json::json;
 
 use super::dotted;
@@ -65,13 +66,13 @@ fn ways_on(walk: &Walk, index: usize, span: Span) -> Vec<Button> {
         ways.push((format!("↑ branches off step {parent}"), parent));
     }
     let children = &trail::children(evidence)[index];
-    for &child in children.iter().take(2 * MOST_WAYS) {
+    let steps = children.iter().map(|&child| &evidence.steps[child]).collect_vec();
+    let gists = trail::contrast(&evidence.variables, &steps);
+    for (&child, gist) in children.iter().zip(gists).take(2 * MOST_WAYS) {
+        let gist = shorten(&gist, LABEL_WIDTH);
         match &evidence.steps[child].looks_alike_to {
             Some(who) => ways.push((format!("≈ step {child} · looks alike to {who}"), child)),
-            None if children.len() > 1 => {
-                let label = shorten(&trail::arrival(&evidence.steps[child]), LABEL_WIDTH);
-                ways.push((format!("↳ step {child} · {label}"), child));
-            }
+            None if children.len() > 1 => ways.push((format!("↳ step {child} · {gist}"), child)),
             None => {}
         }
     }
@@ -96,7 +97,8 @@ fn moves(walk: &Walk, span: Span) -> Vec<Button> {
         0 => vec![Button::new(span, none, "", "choose")],
         1..=MOST_WAYS => {
             let button = |(index, choice): (usize, &Move)| {
-                let [title, entry] = [LABEL_WIDTH, 200].map(|it| format!("→ {}", choice.text(it)));
+                let title = format!("→ {}", shorten(&choice.gist, LABEL_WIDTH));
+                let entry = format!("→ {}", choice.text());
                 Button::new(span, title, entry, "choose").with(json!({ "move": index }))
             };
             choices.moves.iter().enumerate().map(button).collect()
