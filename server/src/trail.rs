@@ -130,7 +130,9 @@ pub(crate) fn describe(evidence: &Evidence, index: usize) -> String {
     let step = &evidence.steps[index];
     let mut text = shorten(&arrival(step), 120);
     if !step.changes.is_empty() {
-        text += &format!(" ⇒ {}", shorten(&changes(&evidence.variables, &step.changes), 200));
+        // More changes than this would not fit on the line anyway.
+        let first = &step.changes[..step.changes.len().min(32)];
+        text += &format!(" ⇒ {}", shorten(&changes(&evidence.variables, first), 200));
     }
     std::iter::once(text).chain(notes(evidence, index)).join(" · ")
 }

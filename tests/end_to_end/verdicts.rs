@@ -20,6 +20,7 @@ fn opening_verifies_and_puts_a_lens_on_every_property() {
     assert_eq!(client.lenses(TOP), ["5 states · 2 hold, 3 fail", "Simulate"]);
     assert_eq!(client.lenses("AG (ajar"), ["✓ holds"]);
     assert_eq!(client.lenses("AG !robbed"), ["✗ fails · 4 steps"]);
+    assert_eq!(client.lenses("K(Thief"), ["✗ fails · 2 steps + 1 look-alike"]);
     assert_eq!(client.lenses("EF robbed"), ["✓ holds · show witness"]);
     assert_eq!(client.status(|_| true)["text"], "✗ 2 hold, 3 fail");
     client.wait("workspace/codeLens/refresh", |_| true);
@@ -35,6 +36,16 @@ fn a_failure_is_a_diagnostic_with_a_location_for_each_step() {
     let fired =
         ["InitStates", "tired = true if", "locked = false if", "door = open if", "rich = true if"];
     assert_eq!(lines.collect::<Value>(), json!(fired.map(|piece| line_of(VAULT, piece))));
+}
+
+#[test]
+fn a_long_failure_has_locations_for_its_first_and_last_steps() {
+    let spec = with_formulas(&FUSE.replace('2', "300"), "AG Fuse.left > 0;");
+    let mut diagnostics = Client::verified(&spec).diagnostics().into_iter();
+    let failure = diagnostics.find(|it| it["code"] == "fails").unwrap();
+    let steps = failure["relatedInformation"].as_array().unwrap().iter();
+    let numbers = steps.map(|it| it["message"].as_str().unwrap().split(':').next().unwrap());
+    assert!(numbers.eq((0..50).chain(251..=300).map(|step| format!("step {step}"))));
 }
 
 #[test]

@@ -182,7 +182,8 @@ fn values(variables: &[Variable], changes: &[Change]) -> Vec<String> {
 }
 
 fn fold(text: &str, separator: &str, width: usize, most_lines: usize) -> Vec<String> {
-    cut(trail::wrap(text, separator, width, ""), most_lines)
+    // Backticks mark code in a sentence, but here all is set as code.
+    cut(trail::wrap(&text.replace('`', ""), separator, width, ""), most_lines)
 }
 
 fn cut(mut lines: Vec<String>, most: usize) -> Vec<String> {

@@ -117,3 +117,13 @@ fn send(reply: &Reply) {
         process::exit(0);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_is_an_internal_error() {
+        assert!(matches!(guarded::<()>(|| panic!("a fault")), Err(Failure::Internal(_))));
+    }
+}

@@ -14,8 +14,10 @@ use crate::verdict::{self, Cause, Kind};
 /// Editors show no more than this for a file, and each keystroke would pay for the rest.
 const MOST_DIAGNOSTICS: usize = 1000;
 
-/// Longer evidence has related locations for this many steps at each end.
-const END_STEPS: usize = 50;
+/// The most steps with a related location: in one diagnostic, and roughly in all of a file, since
+/// each keystroke sends them again. Longer evidence keeps its first and last steps.
+const MOST_STEPS: usize = 100;
+const MOST_STEPS_IN_ALL: usize = 500;
 
 pub(in crate::lsp) fn all(file: &File) -> Vec<Diagnostic> {
     let document = match &file.document {
@@ -29,9 +31,14 @@ pub(in crate::lsp) fn all(file: &File) -> Vec<Diagnostic> {
     let of_text_with = |pick: fn(Severity) -> bool| {
         of_text.iter().filter(move |it| pick(it.severity)).map(|it| convert(file, it))
     };
-    let of_properties = file.ledger.slots.iter().filter_map(|it| of_property(file, document, it));
-    let of_model = file.findings().into_iter().map(|(span, finding)| Diagnostic {
-        related_information: finding.evidence.as_ref().map(|it| steps(file, document, it)),
+    let (slots, findings) = (&file.ledger.slots, file.findings());
+    let outcomes = slots.iter().filter_map(|slot| file.ledger.decision(slot)?.as_ref().ok());
+    let traces = outcomes.map(|it| &it.evidence).chain(findings.iter().map(|it| &it.1.evidence));
+    let most = (MOST_STEPS_IN_ALL / traces.flatten().count().max(1)).clamp(1, MOST_STEPS);
+    let relate = |evidence: &Evidence| steps(file, document, evidence, most);
+    let of_properties = slots.iter().filter_map(|slot| of_property(file, slot, relate));
+    let of_model = findings.into_iter().map(|(span, finding)| Diagnostic {
+        related_information: finding.evidence.as_ref().map(relate),
         ..new(file, span, severity(finding.severity), &finding.code, finding.message.clone())
     });
     // The order decides what is left out past the limit.
@@ -52,7 +59,11 @@ pub(super) fn convert(file: &File, diagnostic: &gainsay_base::Diagnostic) -> Dia
     }
 }
 
-fn of_property(file: &File, document: &dyn Document, slot: &Slot) -> Option<Diagnostic> {
+fn of_property(
+    file: &File,
+    slot: &Slot,
+    relate: impl Fn(&Evidence) -> Vec<DiagnosticRelatedInformation>,
+) -> Option<Diagnostic> {
     let decision = status::shown(file, slot)?;
     let (kind, expect) = (Kind::of(decision), slot.property.expect);
     let (severity, code) = match decision {
@@ -72,7 +83,7 @@ fn of_property(file: &File, document: &dyn Document, slot: &Slot) -> Option<Diag
     }
     let evidence = outcome.and_then(|outcome| outcome.evidence.as_ref());
     Some(Diagnostic {
-        related_information: evidence.map(|evidence| steps(file, document, evidence)),
+        related_information: evidence.map(relate),
         ..new(file, slot.property.span, severity, code, message)
     })
 }
@@ -81,10 +92,11 @@ fn steps(
     file: &File,
     document: &dyn Document,
     evidence: &Evidence,
+    most: usize,
 ) -> Vec<DiagnosticRelatedInformation> {
     let total = evidence.steps.len();
-    let shown =
-        (0..total.min(END_STEPS)).chain(total.saturating_sub(END_STEPS).max(END_STEPS)..total);
+    let head = total.min(most / 2);
+    let shown = (0..head).chain(total.saturating_sub(most - head).max(head)..total);
     let step = |index: usize| {
         let span = document.locate(*evidence.steps[index].fired.first()?)?;
         Some(relate(file, span, format!("step {index}: {}", trail::describe(evidence, index))))

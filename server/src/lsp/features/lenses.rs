@@ -130,9 +130,13 @@ fn of_outcome(span: Span, slot: &Slot, outcome: &Outcome, was: Option<String>) -
         .with(json!({ "id": commands::property_id(&slot.property) }))
 }
 
+/// Look-alike states are counted apart, so that this agrees with "fails after 2 steps".
 fn length(evidence: &Evidence) -> Option<String> {
-    Some(match evidence.steps.len().checked_sub(1)? {
+    let after_start = evidence.steps.get(1..)?;
+    let alike = after_start.iter().filter(|step| step.looks_alike_to.is_some()).count();
+    let moves = match after_start.len() - alike {
         0 => "at the start".into(),
-        steps => count(steps, "step"),
-    })
+        moves => count(moves, "step"),
+    };
+    Some(if alike == 0 { moves } else { format!("{moves} + {}", count(alike, "look-alike")) })
 }
