@@ -24,8 +24,12 @@ struct Table {
 }
 
 fn main() -> ExitCode {
+    // `cargo test --all-targets` runs this too, without the flag and unoptimised.
+    if !std::env::args().any(|argument| argument == "--bench") {
+        return ExitCode::SUCCESS;
+    }
     let mut table = Table { missed: 0 };
-    println!("{:<52}{:>10}{:>10}{:>12}", "", "median", "p95", "target");
+    println!("{:<52}{:>11}{:>12}{:>12}", "", "median", "p95", "target");
     for (lines, target) in [(1_000, 10.0), (10_000, 30.0)] {
         let text = spec(lines);
         println!("\n{} lines", text.lines().count());
@@ -247,7 +251,7 @@ fn memory(table: &mut Table, text: &str) {
     let [early, late] = sizes[..] else { return println!("  memory is measured on Linux only") };
     let name = format!("memory after {} and {MEMORY_EDITS} edits", MEMORY_EDITS / 10);
     let mark = table.judge(late <= early * 1.1 + 1.0);
-    println!("  {name:<50}{early:>7.1} MB{late:>7.1} MB{:>12}  {mark}", "flat");
+    println!("  {name:<50}{early:>8.1} MB{late:>9.1} MB{:>12}  {mark}", "flat");
 }
 
 fn resident_megabytes(process: u32) -> Option<f64> {
@@ -267,7 +271,7 @@ impl Table {
         let (median, high) = (percentile(samples, 50), percentile(samples, 95));
         let verdict =
             target.map(|target| format!("{target:>9.1} ms  {}", self.judge(high < target)));
-        println!("  {name:<50}{median:>7.2} ms{high:>7.2} ms{}", verdict.unwrap_or_default());
+        println!("  {name:<50}{median:>8.2} ms{high:>9.2} ms{}", verdict.unwrap_or_default());
     }
 
     fn judge(&mut self, is_met: bool) -> &'static str {
