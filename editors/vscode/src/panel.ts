@@ -25,8 +25,8 @@ export class Panel {
   }
 
   show(spec: Spec): void {
-    if (this.view) this.view.reveal(undefined, true);
-    else this.view = this.create();
+    this.view ??= this.create();
+    if (!this.view.visible) this.view.reveal(vscode.ViewColumn.Beside, true);
     this.turnTo(spec);
   }
 

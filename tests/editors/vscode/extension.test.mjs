@@ -156,9 +156,10 @@ describe('in a trusted workspace', () => {
   });
 
   it('stops a verification', async () => {
-    await code.focusEditor();
     await code.open('odometer.ispl');
     await code.status('not checked').waitFor();
+    await inPanel('#title', 'odometer.ispl').waitFor();
+    assert.equal(await code.page.locator('.tab.active', { hasText: 'Gainsay' }).count(), 1);
     await code.command('Gainsay: Verify');
     await code.status('checking 2/3').waitFor();
     await code.lens('… checking · Stop').click();

@@ -12,25 +12,22 @@ local HELP = '%#GainsayFaint# n next  p previous  ⏎ follow  q close  g? help%<
 
 local namespace = vim.api.nvim_create_namespace('gainsay.window')
 
-local function define_highlights()
-  for name, link in pairs({
-    Counterexample = 'DiagnosticError',
-    Witness = 'DiagnosticOk',
-    Flaw = 'DiagnosticWarn',
-    Simulation = 'DiagnosticInfo',
-    Heading = 'Title',
-    Faint = 'Comment',
-    Changed = 'DiagnosticWarn',
-    LookAlike = 'Special',
-    Action = 'Function',
-    StepLine = 'CursorLine',
-  }) do
-    vim.api.nvim_set_hl(0, 'Gainsay' .. name, { link = link, default = true })
-  end
+for name, link in pairs({
+  Counterexample = 'DiagnosticError',
+  Witness = 'DiagnosticOk',
+  Flaw = 'DiagnosticWarn',
+  Simulation = 'DiagnosticInfo',
+  Heading = 'Title',
+  Faint = 'Comment',
+  Changed = 'DiagnosticWarn',
+  LookAlike = 'Special',
+  Action = 'Function',
+  StepLine = 'CursorLine',
+}) do
+  vim.api.nvim_set_hl(0, 'Gainsay' .. name, { link = link, default = true })
 end
-define_highlights()
 
----@type { bufnr: integer, source: integer, lines: gainsay.Line[] }?
+---@type { bufnr: integer, source: integer?, lines: gainsay.Line[] }?
 local view
 
 ---The window of this tab page that shows a buffer, preferring the current one.
@@ -56,6 +53,17 @@ local function follow()
   end
 end
 
+---So that `:quit` in the spec does not leave the step window behind on its own.
+local function close_if_last()
+  local winid = view and M.showing(view.bufnr)
+  local splits = vim.tbl_filter(function(other)
+    return vim.fn.win_gettype(other) ~= 'popup'
+  end, vim.api.nvim_tabpage_list_wins(0))
+  if winid and #splits == 2 and winid ~= vim.fn.win_getid() and vim.fn.win_gettype() ~= 'popup' then
+    vim.api.nvim_win_close(winid, true)
+  end
+end
+
 ---@return integer
 local function create_buffer()
   local bufnr = vim.api.nvim_create_buf(false, true)
@@ -72,7 +80,10 @@ local function create_buffer()
     { buffer = bufnr, desc = 'Go to this step, or take this move' }
   )
   vim.keymap.set('n', 'g?', '<Cmd>help gainsay-window<CR>', { buffer = bufnr })
+  local group = vim.api.nvim_create_augroup('gainsay.window', {})
+  vim.api.nvim_create_autocmd('QuitPre', { group = group, callback = close_if_last })
   vim.api.nvim_create_autocmd('BufWipeout', {
+    group = group,
     buffer = bufnr,
     callback = function()
       view = nil
@@ -165,11 +176,11 @@ function M.close(source)
   if not view or view.source ~= source then
     return false
   end
-  local bufnr = view.bufnr
+  view.source = nil
   -- Later, because the source may be in the middle of being unloaded.
   vim.schedule(function()
-    if view and view.bufnr == bufnr and view.source == source then
-      vim.api.nvim_buf_delete(bufnr, { force = true })
+    if view and not view.source then
+      vim.api.nvim_buf_delete(view.bufnr, { force = true })
     end
   end)
   return true
