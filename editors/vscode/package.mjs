@@ -16,7 +16,13 @@ for (const licence of ['LICENSE-APACHE', 'LICENSE-MIT'])
   cpSync(`../../${licence}`, `out/${licence}`);
 
 const bundle = (entryPoints, options) =>
-  build({ entryPoints, outdir: 'out', bundle: true, ...options });
+  build({
+    entryPoints,
+    absWorkingDir: import.meta.dirname,
+    outdir: 'out',
+    bundle: true,
+    ...options,
+  });
 await bundle({ extension: 'src/extension.ts' }, { platform: 'node', external: ['vscode'] });
 await bundle([
   { in: 'panel/main.ts', out: 'panel' },

@@ -29,8 +29,10 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
 
   async function runCommand(name: string, given: unknown): Promise<unknown> {
     const partial = argumentOf(given);
-    const spec = specs.get(partial.uri) ?? specInHand();
-    const argument = spec ? await complete(name, partial, spec) : partial;
+    const uri =
+      partial.uri ?? panel.focused?.uri ?? vscode.window.activeTextEditor?.document.uri.toString();
+    // The server may not have spoken of a file that was just opened.
+    const argument = uri ? await complete(name, partial, specs.get(uri) ?? { uri }) : partial;
     return argument && server.run(name, argument);
   }
 
@@ -52,7 +54,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     followSteps(specs),
     specs.onDidChange((change) => {
       panel.follow(change);
-      statusBar.show(specInHand());
+      refresh();
     }),
     panel.onDidChangeFocus(refresh),
     vscode.window.onDidChangeActiveTextEditor(refresh),

@@ -1,7 +1,7 @@
 // The tests of a suite share one window, and each goes on where the last one ended.
 
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, afterEach, before, beforeEach, describe, it } from 'node:test';
 import { Workbench, read, until } from './workbench.mjs';
@@ -179,6 +179,24 @@ describe('in a trusted workspace', () => {
     assert.ok((await code.panel.locator('.step').count()) <= 100);
   });
 
+  it('saves the graph', async () => {
+    await inPanel('#save').click();
+    const input = code.page.locator('.quick-input-box input');
+    await until('offered a name', async () => (await input.inputValue()).endsWith('long-walk.svg'));
+    await input.press('Enter');
+    const path = join(code.folder, 'long-walk.svg');
+    await until('saved', () => existsSync(path) && readFileSync(path, 'utf8').includes('</svg>'));
+  });
+
+  it('verifies the template in an untitled file', async () => {
+    await code.command('Create: New Untitled Text File');
+    await code.page.locator('.tab.active', { hasText: 'Untitled' }).waitFor();
+    await code.command('Snippets: Fill File with Snippet');
+    await code.pick('model', 'model');
+    await code.status('not checked').click();
+    await code.status('✓ 1 holds').waitFor();
+  });
+
   it('runs the panel under a strict policy, without a complaint', async () => {
     const policy = await inPanel('meta[http-equiv]').getAttribute('content');
     assert.match(policy, /^default-src 'none';/);
@@ -207,5 +225,18 @@ describe('in a workspace that names its own program', () => {
       .first()
       .click();
     await until('ran the program', hasRun);
+  });
+
+  it('goes back to the packed server when the setting goes', async () => {
+    await code.page
+      .getByText('Gainsay cannot start the program')
+      .first()
+      .waitFor({ state: 'attached' });
+    code.write('specs/.vscode/settings.json', '{}');
+    await code.press('Escape');
+    await code.open('bits.ispl');
+    await code.status('').waitFor();
+    await code.command('Gainsay: Verify');
+    await code.status('✗ 2 hold, 1 fails').waitFor();
   });
 });

@@ -71,6 +71,9 @@ export class Workbench {
       const isOurs = message.location().url.includes('/out/panel.');
       if (isOurs && message.type() === 'error') this.complaints.push(message.text());
     });
+    this.page.on('pageerror', ({ stack }) => {
+      if (stack?.includes('/out/panel.')) this.complaints.push(stack);
+    });
     const first = `vscode-remote://${host}${join(this.folder, Object.keys(files)[0])}`;
     const payload = JSON.stringify([['openFile', first]]);
     await this.page.goto(
