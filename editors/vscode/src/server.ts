@@ -8,59 +8,51 @@ import {
 import type { Argument, Outcome, Status, StepParams, WalkParams } from './protocol';
 import type { Specs } from './specs';
 
-export const PREFIX = 'gainsay.';
+const PREFIX = 'gainsay.';
 
 type CommandHandler = (name: string, given: unknown) => Promise<unknown>;
 
 /** The language server. What it says goes into `specs`. */
 export class Server {
-  private readonly client: LanguageClient;
-  private readonly program = { command: '', args: ['lsp'], options: { cwd: '' } };
-  private restarting = Promise.resolve();
+  private readonly log = vscode.window.createOutputChannel('Gainsay', { log: true });
+  private client?: LanguageClient;
 
   constructor(
     private readonly context: vscode.ExtensionContext,
-    languages: string[],
-    specs: Specs,
-    onCommand: CommandHandler,
+    private readonly languages: string[],
+    private readonly specs: Specs,
+    private readonly onCommand: CommandHandler,
   ) {
-    // Away from the workspace, so that a relative path cannot name one of its files.
-    this.program.options.cwd = context.extensionPath;
-    this.client = new LanguageClient('gainsay', 'Gainsay', this.program, {
-      documentSelector: languages.flatMap((language) =>
-        ['file', 'untitled'].map((scheme) => ({ language, scheme })),
-      ),
-      initializationOptions: () => ({ ...settings(), extensions: true }),
-      middleware: {
-        // The client registers the server's commands, so keys, menus and lenses all arrive here.
-        executeCommand: (command, [given]) => onCommand(command.slice(PREFIX.length), given),
-        didClose: (document, next) => next(document).then(() => specs.forget(document.uri)),
-      },
-    });
-    this.client.onNotification('gainsay/status', (status: Status) => specs.setStatus(status));
-    this.client.onNotification('gainsay/walk', (walk: WalkParams) => specs.setWalk(walk));
-    this.client.onNotification('gainsay/step', (at: StepParams) => specs.setStep(at));
-    this.client.onDidChangeState(({ newState }) => {
-      if (newState !== State.Running) specs.forgetAll();
-    });
+    context.subscriptions.push(this.log);
   }
 
   /** Starts the program that the settings now name, in place of any that runs. */
-  restart(): Promise<void> {
-    return (this.restarting = this.restarting.then(() => this.replace()));
+  async restart(): Promise<void> {
+    // VS Code hides an untrusted workspace's value of this setting; see `package.json`.
+    const chosen = settings().get<string>('path', '').trim();
+    const stopped = this.stop();
+    // A new client each time, because one that failed to start never tries again.
+    const client = this.connect(chosen || this.context.asAbsolutePath('out/gainsay'));
+    this.client = client;
+    await stopped;
+    await client.start().catch(() => {
+      if (client === this.client) void this.offerSettings(chosen);
+    });
+  }
+
+  async stop(): Promise<void> {
+    // A client that is not running refuses to stop, but still ends its process.
+    await this.client?.dispose().catch(() => undefined);
   }
 
   async sendSettings(): Promise<void> {
-    if (!this.client.isRunning()) return;
+    if (!this.client?.isRunning()) return;
     const params = { settings: { gainsay: settings() } };
     await this.client.sendNotification(DidChangeConfigurationNotification.type, params);
   }
 
-  async stop(): Promise<void> {
-    if (this.client.isRunning()) await this.client.stop();
-  }
-
   async ask<T>(name: string, argument: Argument): Promise<Outcome<T>> {
+    if (!this.client?.isRunning()) return { error: 'The Gainsay server is not running.' };
     const params = { command: PREFIX + name, arguments: [argument] };
     try {
       return { value: (await this.client.sendRequest(ExecuteCommandRequest.type, params)) as T };
@@ -78,16 +70,29 @@ export class Server {
     return undefined;
   }
 
-  private async replace(): Promise<void> {
-    // VS Code hides an untrusted workspace's value of this setting; see `package.json`.
-    const chosen = settings().get<string>('path', '').trim();
-    this.program.command = chosen || this.context.asAbsolutePath('out/gainsay');
-    try {
-      await this.stop();
-      await this.client.start();
-    } catch {
-      void this.offerSettings(chosen);
-    }
+  private connect(command: string): LanguageClient {
+    const { specs } = this;
+    // Away from the workspace, so that a relative path cannot name one of its files.
+    const program = { command, args: ['lsp'], options: { cwd: this.context.extensionPath } };
+    const client = new LanguageClient('gainsay', 'Gainsay', program, {
+      documentSelector: this.languages.flatMap((language) =>
+        ['file', 'untitled'].map((scheme) => ({ language, scheme })),
+      ),
+      initializationOptions: () => ({ ...settings(), extensions: true }),
+      outputChannel: this.log,
+      middleware: {
+        // The client registers the server's commands, so keys, menus and lenses all arrive here.
+        executeCommand: (name, [given]) => this.onCommand(name.slice(PREFIX.length), given),
+        didClose: (document, next) => next(document).then(() => specs.forget(document.uri)),
+      },
+    });
+    client.onNotification('gainsay/status', (status: Status) => specs.setStatus(status));
+    client.onNotification('gainsay/walk', (walk: WalkParams) => specs.setWalk(walk));
+    client.onNotification('gainsay/step', (at: StepParams) => specs.setStep(at));
+    client.onDidChangeState(({ oldState }) => {
+      if (oldState === State.Running) specs.forgetAll();
+    });
+    return client;
   }
 
   private async offerSettings(chosen: string): Promise<void> {

@@ -189,7 +189,7 @@ describe('in a trusted workspace', () => {
   });
 
   it('verifies the template in an untitled file', async () => {
-    await code.command('Create: New Untitled Text File');
+    await code.command('File: New Untitled Text File');
     await code.page.locator('.tab.active', { hasText: 'Untitled' }).waitFor();
     await code.command('Snippets: Fill File with Snippet');
     await code.pick('model', 'model');
@@ -207,7 +207,11 @@ describe('in a trusted workspace', () => {
 
 describe('in a workspace that names its own program', () => {
   const code = windowFor({ files: { 'bits.ispl': BITS }, asksForTrust: true }, ({ home }) => {
-    code.write('specs/program', `#!/bin/sh\ntouch '${home}/ran'\n`, 0o755);
+    code.write(
+      'specs/program',
+      `#!/bin/sh\ntouch '${home}/ran'\nexec '${home}'/ext/gainsay*/out/gainsay "$@"\n`,
+      0o755,
+    );
     return { '.vscode/settings.json': JSON.stringify({ 'gainsay.path': `${home}/specs/program` }) };
   });
   const hasRun = () => existsSync(join(code.home, 'ran'));
@@ -225,16 +229,18 @@ describe('in a workspace that names its own program', () => {
       .first()
       .click();
     await until('ran the program', hasRun);
+    await code.page.locator('[class*="modal-editor"] .codicon-close').first().click();
+    await code.status('').waitFor();
   });
 
-  it('goes back to the packed server when the setting goes', async () => {
+  it('says so if the program is missing, and recovers when the setting goes', async () => {
+    code.write('specs/.vscode/settings.json', '{ "gainsay.path": "no-such-program" }');
+    await code.status('').waitFor({ state: 'detached' });
     await code.page
       .getByText('Gainsay cannot start the program')
       .first()
       .waitFor({ state: 'attached' });
     code.write('specs/.vscode/settings.json', '{}');
-    await code.press('Escape');
-    await code.open('bits.ispl');
     await code.status('').waitFor();
     await code.command('Gainsay: Verify');
     await code.status('✗ 2 hold, 1 fails').waitFor();
