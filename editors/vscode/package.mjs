@@ -39,13 +39,7 @@ await createVSIX({
 
 /** Cargo says where the program is, which depends on the user's settings. */
 function buildServer() {
-  const options = [
-    '--release',
-    '--locked',
-    '-p',
-    'gainsay',
-    '--message-format=json-render-diagnostics',
-  ];
+  const options = ['--release', '--locked', '--message-format=json-render-diagnostics'];
   const output = execFileSync('cargo', ['build', ...options], {
     cwd: import.meta.dirname,
     encoding: 'utf8',

@@ -57,10 +57,7 @@ describe('in a trusted workspace', () => {
     await code.press('Control+s', 'Control+End');
     await code.lens('✗ fails · ').waitFor();
     await code.status('✗ 2 hold, 1 fails').waitFor();
-    assert.equal(
-      await code.page.locator('.codelens-decoration', { hasText: '✓ holds' }).count(),
-      2,
-    );
+    await code.page.locator('.codelens-decoration', { hasText: '✓ holds' }).nth(1).waitFor();
   });
 
   it('steps both ways from the editor, and the panel follows', async () => {
