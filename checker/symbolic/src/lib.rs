@@ -8,6 +8,7 @@
 //! error. It unwinds, without a panic message, to the nearest [`catch`].
 
 mod bdd;
+mod conjunction;
 mod inspect;
 mod kernel;
 mod order;
@@ -17,10 +18,12 @@ mod relation;
 mod sift;
 mod space;
 mod store;
+#[cfg(test)]
+mod tests;
 mod word;
 
 pub use bdd::{Bdd, fixpoint};
-pub use order::{Dependencies, Heuristic, Order};
+pub use order::{Dependencies, Order};
 pub use path::{Graph, Lasso, Picker, State};
 pub use race::race;
 pub use relation::{Direction, Relation};

@@ -24,14 +24,14 @@ pub struct Order {
 
 /// A way to find an order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Heuristic {
+pub(crate) enum Heuristic {
     /// Keep the order in which the variables were given.
     Given,
-    /// A variable counts in proportion to the links that it has left.
-    Proportional,
-    /// A variable counts almost in full until its last link is passed.
-    Lingering,
-    /// Start from `Lingering` and sift.
+    /// Keep the variables that very many others are linked to on top, and arrange the rest.
+    HubsFirst,
+    /// Arrange all variables.
+    Free,
+    /// Start from `HubsFirst` and sift.
     Sifting,
 }
 
@@ -40,16 +40,24 @@ pub enum Heuristic {
 pub struct Dependencies {
     sizes: Vec<u64>,
     given: Vec<Field>,
+    choices: Vec<Field>,
     links: FxHashMap<(Field, Field), f32>,
     /// A forest: variables with the same root are interleaved.
     leaders: Vec<Field>,
 }
 
 impl Dependencies {
-    /// Takes the number of values of every variable, and those to order as the user gave them.
-    pub fn new(sizes: &[u64], given: Vec<Field>) -> Self {
+    /// Takes the number of values of every variable, those to order as the user gave them, and
+    /// which of these are choices rather than parts of the state.
+    pub fn new(sizes: &[u64], given: Vec<Field>, choices: &[Field]) -> Self {
         let leaders = (0..sizes.len()).collect();
-        Self { sizes: sizes.to_vec(), given, links: FxHashMap::default(), leaders }
+        Self {
+            sizes: sizes.to_vec(),
+            given,
+            choices: choices.to_vec(),
+            links: FxHashMap::default(),
+            leaders,
+        }
     }
 
     /// Notes that two variables should be close. Weights add up.
@@ -74,23 +82,25 @@ impl Dependencies {
     }
 
     /// Finds an order.
-    pub fn order(&self, heuristic: Heuristic) -> Order {
+    pub(crate) fn order(&self, heuristic: Heuristic) -> Order {
         let mut groups = self.given.iter().map(|&f| (self.leader(f), f)).into_group_map();
         let blocks: Vec<_> =
             self.given.iter().filter_map(|&f| groups.remove(&self.leader(f))).collect();
         let places = match heuristic {
             Heuristic::Given => (0..blocks.len()).collect(),
-            Heuristic::Proportional => self.network(&blocks, |share| share).arrange(),
-            Heuristic::Lingering | Heuristic::Sifting => self.network(&blocks, f32::sqrt).arrange(),
+            Heuristic::Free => self.network(&blocks).arrange(false),
+            Heuristic::HubsFirst | Heuristic::Sifting => self.network(&blocks).arrange(true),
         };
         let blocks = places.into_iter().map(|block| blocks[block].clone()).collect();
         Order { blocks, dynamic: heuristic == Heuristic::Sifting }
     }
 
-    fn network<F: Fn(f32) -> f32>(&self, blocks: &[Vec<Field>], fade: F) -> Network<F> {
+    fn network(&self, blocks: &[Vec<Field>]) -> Network {
         let mut block_of = vec![0; self.sizes.len()];
         for (index, block) in blocks.iter().enumerate() {
-            block.iter().for_each(|&field| block_of[field] = index);
+            for &field in block {
+                block_of[field] = index;
+            }
         }
         let bits: Vec<f32> = (blocks.iter())
             .map(|block| block.iter().map(|&field| (self.sizes[field] as f32).log2()).sum())
@@ -104,21 +114,21 @@ impl Dependencies {
             }
         }
         let totals = links.iter().map(|links| links.iter().map(|link| link.1).sum()).collect();
-        Network { bits, links, totals, fade }
+        let choices = self.choices.iter().map(|&field| block_of[field]).collect();
+        Network { bits, links, totals, choices }
     }
 }
 
-struct Network<F> {
+struct Network {
     bits: Vec<f32>,
     links: Vec<Vec<(usize, f32)>>,
     totals: Vec<f32>,
-    /// How much of a block must be remembered, given the share of its links that lie below.
-    fade: F,
+    choices: Vec<usize>,
 }
 
 /// A level of the order, with some blocks above it.
-struct Cut<'a, F> {
-    network: &'a Network<F>,
+struct Cut<'a> {
+    network: &'a Network,
     above: Vec<bool>,
     /// For each block, the weight of its links to blocks below.
     open: Vec<f32>,
@@ -127,18 +137,22 @@ struct Cut<'a, F> {
     width: f32,
 }
 
-impl<F: Fn(f32) -> f32> Network<F> {
-    fn arrange(&self) -> Vec<usize> {
+impl Network {
+    fn arrange(&self, hubs_first: bool) -> Vec<usize> {
         let count = self.bits.len();
         let sweep = count + self.links.iter().map(Vec::len).sum::<usize>();
         let passes = EFFORT / (1 + 2 * count * sweep);
         if passes == 0 {
             return (0..count).collect();
         }
-        let mut order = self.grow();
+        let hubs = self.hubs();
+        let pinned = if hubs_first { hubs.len() } else { 0 };
+        let mut order = self.grow(hubs);
         for _ in 0..passes.min(6) {
             let before = order.clone();
-            before.iter().for_each(|&block| self.settle(&mut order, block));
+            for &block in &before {
+                self.settle(&mut order, block, pinned);
+            }
             if order == before {
                 break;
             }
@@ -146,15 +160,28 @@ impl<F: Fn(f32) -> f32> Network<F> {
         order
     }
 
-    /// Starts with the blocks that very many others are linked to, and then always adds the one that
-    /// widens the diagrams least.
-    fn grow(&self) -> Vec<usize> {
-        let count = self.bits.len();
-        let median = self.links.iter().map(Vec::len).sorted().nth(count / 2).unwrap_or(0);
-        let (mut order, mut rest): (Vec<_>, Vec<_>) =
-            (0..count).partition(|&block| self.links[block].len() > 3 * median.max(2));
+    /// The blocks that very many others are linked to, the most linked first.
+    fn hubs(&self) -> Vec<usize> {
+        let degrees =
+            self.links.iter().map(Vec::len).filter(|&degree| degree > 0).sorted().collect_vec();
+        let median = degrees.get(degrees.len() / 2).copied().unwrap_or(0);
+        let many = (3 * median).min(2 * degrees.len() / 3).max(6);
+        // A choice among many variables must come before them, even if they are as linked as it is.
+        let selects = |block| {
+            self.choices.contains(&block) && self.links[block].len() > 5.max(degrees.len() / 2)
+        };
+        let hubs =
+            (0..self.links.len()).filter(|&block| self.links[block].len() > many || selects(block));
+        hubs.sorted_by_key(|&hub| std::cmp::Reverse(self.links[hub].len())).collect()
+    }
+
+    /// Goes on from `order` by always adding the block that widens the diagrams least.
+    fn grow(&self, mut order: Vec<usize>) -> Vec<usize> {
+        let mut rest = (0..self.bits.len()).filter(|block| !order.contains(block)).collect_vec();
         let mut cut = Cut::new(self);
-        order.iter().for_each(|&hub| cut.pass(hub));
+        for &hub in &order {
+            cut.pass(hub);
+        }
         while let Some(best) = rest.iter().map(|&b| cut.growth(b)).position_min_by(f32::total_cmp) {
             order.push(rest.remove(best));
             cut.pass(order[order.len() - 1]);
@@ -162,8 +189,8 @@ impl<F: Fn(f32) -> f32> Network<F> {
         order
     }
 
-    /// Moves one block to its best place.
-    fn settle(&self, order: &mut Vec<usize>, block: usize) {
+    /// Moves one block to its best place on its own side of the first `pinned`.
+    fn settle(&self, order: &mut Vec<usize>, block: usize, pinned: usize) {
         let old = order.iter().position(|&other| other == block).expect("it is in the order");
         order.remove(old);
         let (mut without, mut with) = (Cut::new(self), Cut::new(self));
@@ -175,13 +202,14 @@ impl<F: Fn(f32) -> f32> Network<F> {
             costs.push(costs[costs.len() - 1] + without.cost() - with.cost());
             with.pass(other);
         }
-        let best = costs.iter().position_min_by(|a, b| a.total_cmp(b)).unwrap_or(old);
+        let places = if old < pinned { 0..pinned } else { pinned..costs.len() };
+        let best = places.min_by(|&a, &b| costs[a].total_cmp(&costs[b])).unwrap_or(old);
         order.insert(if costs[best] < costs[old] - 1e-2 { best } else { old }, block);
     }
 }
 
-impl<'a, F: Fn(f32) -> f32> Cut<'a, F> {
-    fn new(network: &'a Network<F>) -> Self {
+impl<'a> Cut<'a> {
+    fn new(network: &'a Network) -> Self {
         let count = network.bits.len();
         let (above, loads) = (vec![false; count], vec![0.0; count]);
         Self { network, above, open: network.totals.clone(), loads, width: 0.0 }
@@ -191,9 +219,10 @@ impl<'a, F: Fn(f32) -> f32> Cut<'a, F> {
         self.width * self.width
     }
 
+    /// How much of a block must be remembered while some weight of its links lies below.
     fn load(&self, block: usize, open: f32) -> f32 {
         let share = open / self.network.totals[block];
-        if share > 1e-5 { self.network.bits[block] * (self.network.fade)(share) } else { 0.0 }
+        if share > 1e-5 { self.network.bits[block] * share.sqrt() } else { 0.0 }
     }
 
     /// How much wider the level would be with a block above it.

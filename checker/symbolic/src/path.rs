@@ -5,7 +5,7 @@ use crate::{Bdd, Direction, Field, Relation, Space, Time, fixpoint};
 /// A value for each field of a graph.
 pub type State = Vec<u64>;
 
-/// How many steps a search for a loop takes one by one, before it skips far ahead.
+/// How many components a search for a loop tries one after the other, before it skips far ahead.
 const PATIENCE: usize = 12;
 
 /// A relation on some variables.
@@ -174,38 +174,54 @@ impl Graph {
         Lasso { states, entry }
     }
 
-    /// Visits each constraint and tries to come back. If there is no way back, the walk has moved on
-    /// to a later component, of which there are only so many.
-    fn cycle(&self, picker: &mut Picker, start: &Bdd, within: &Bdd, often: &[Bdd]) -> Vec<State> {
-        let mut candidates = start.clone();
-        for round in 0.. {
-            let mut walk = vec![picker.pick(&self.space, &candidates, &self.fields, None)];
-            let origin = self.point(&walk[0]);
-            let (mut here, mut visited) = (origin.clone(), origin.clone());
-            for constraint in often {
-                if !visited.meets(constraint) {
-                    let leg = self.path(picker, &here, within, &(within & constraint));
-                    for state in leg.expect("every state has a fair path").into_iter().skip(1) {
-                        here = self.point(&state);
-                        visited |= &here;
-                        walk.push(state);
-                    }
-                }
+    /// A state that `start` leads to, and its strongly connected component, in which a path can stay
+    /// for ever and meet each of `often`. Near ones are tried first.
+    fn component(
+        &self,
+        picker: &mut Picker,
+        start: &Bdd,
+        within: &Bdd,
+        often: &[Bdd],
+    ) -> (State, Bdd) {
+        let (mut candidates, mut rounds) = (start.clone(), 0);
+        loop {
+            let state = picker.pick(&self.space, &candidates, &self.fields, None);
+            let origin = self.point(&state);
+            let ahead = self.reachable(&self.after(&origin, within), within);
+            let component = self.until(&ahead, &(&origin & &ahead));
+            if !component.is_empty() && often.iter().all(|constraint| constraint.meets(&component))
+            {
+                return (state, component);
             }
-            let next = self.after(&here, within);
-            if let Some(mut back) = self.path(picker, &next, within, &origin) {
-                back.pop();
-                walk.extend(back);
+            rounds += 1;
+            let beyond = ahead - &component;
+            let goal = if rounds < PATIENCE { beyond.clone() } else { beyond.constant(false) };
+            let mut rings = self.rings(&origin, within, &goal);
+            rings.retain(|ring| ring.meets(&beyond));
+            candidates = rings.pop().expect("every state has a fair path") & beyond;
+        }
+    }
+
+    /// A cycle that `start` leads to and that meets each of `often`.
+    fn cycle(&self, picker: &mut Picker, start: &Bdd, within: &Bdd, often: &[Bdd]) -> Vec<State> {
+        let (first, component) = self.component(picker, start, within, often);
+        let origin = self.point(&first);
+        let (mut here, mut unmet) = (origin.clone(), often.to_vec());
+        let mut walk = vec![first];
+        loop {
+            unmet.retain(|constraint| !constraint.meets(&here));
+            let goal = unmet.first().map_or(origin.clone(), |constraint| constraint & &component);
+            let leg = self.path(picker, &self.after(&here, &component), &component, &goal);
+            let closes = unmet.is_empty();
+            for state in leg.expect("the component is connected") {
+                here = self.point(&state);
+                unmet.retain(|constraint| !constraint.meets(&here));
+                walk.push(state);
+            }
+            if closes || unmet.is_empty() && here == origin {
+                walk.pop();
                 return walk;
             }
-            candidates = if round >= PATIENCE {
-                self.rings(&next, within, &origin).pop().expect("the start is a ring")
-            } else if walk.len() > 1 {
-                here
-            } else {
-                next
-            };
         }
-        unreachable!("the rounds do not end")
     }
 }

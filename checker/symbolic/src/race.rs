@@ -7,12 +7,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::sync::{Arc, Condvar, Mutex, OnceLock, PoisonError, mpsc};
 use std::thread;
 
-use crate::{Budget, Halt, Heuristic, catch};
+use crate::order::Heuristic;
+use crate::{Budget, Dependencies, Halt, Order, catch};
 
 /// Each heuristic, and the cost that a runner ahead of it must reach for it to start.
 const RUNNERS: [(Heuristic, f64); 4] = [
-    (Heuristic::Lingering, 0.0),
-    (Heuristic::Proportional, 2e4),
+    (Heuristic::HubsFirst, 0.0),
+    (Heuristic::Free, 2e4),
     (Heuristic::Given, 4e5),
     (Heuristic::Sifting, 2e6),
 ];
@@ -30,6 +31,9 @@ struct Track {
     cores: usize,
     /// The nodes that all runners together may have.
     room: usize,
+    dependencies: Dependencies,
+    /// Heuristics often agree, and one runner for each order is enough.
+    entered: Mutex<Vec<Order>>,
 }
 
 #[derive(Clone, Copy)]
@@ -40,12 +44,13 @@ struct Runner {
     started: bool,
 }
 
-/// Gives the result of `job` for the heuristic that suits it best, within `memory` bytes. The job
+/// Gives the result of `job` for the order that suits it best, within `memory` bytes. The job
 /// runs on threads with `stack` bytes of stack, and must make its space with the budget it is given.
 pub fn race<T: Send + 'static>(
     memory: u64,
     stack: usize,
-    job: impl Fn(Heuristic, Budget) -> T + Send + Sync + 'static,
+    dependencies: Dependencies,
+    job: impl Fn(&Order, Budget) -> T + Send + Sync + 'static,
 ) -> Result<T, Halt> {
     let mut heuristics = RUNNERS.map(|runner| runner.0);
     let favourite = *FAVOURITE.lock().unwrap_or_else(PoisonError::into_inner);
@@ -59,6 +64,8 @@ pub fn race<T: Send + 'static>(
         winner: OnceLock::new(),
         cores: thread::available_parallelism().map_or(1, usize::from),
         room: budget.nodes,
+        dependencies,
+        entered: Mutex::default(),
     });
     let job = Arc::new(job);
     let (finish, results) = mpsc::channel();
@@ -68,9 +75,10 @@ pub fn race<T: Send + 'static>(
         let run = move || {
             let result = catch_unwind(AssertUnwindSafe(|| {
                 track.wait(lane, 0, 0)?;
+                let order = track.enter(heuristic)?;
                 let watched = track.clone();
                 let watch = Arc::new(move |steps, nodes| watched.wait(lane, steps, nodes));
-                catch(|| job(heuristic, Budget { nodes, watch }))
+                catch(|| job(&order, Budget { nodes, watch }))
             }));
             let result = result.map(Result::ok).transpose();
             if track.leave(lane, result.is_some()) {
@@ -86,6 +94,16 @@ pub fn race<T: Send + 'static>(
 }
 
 impl Track {
+    fn enter(&self, heuristic: Heuristic) -> Result<Order, Halt> {
+        let order = self.dependencies.order(heuristic);
+        let mut entered = self.entered.lock().unwrap_or_else(PoisonError::into_inner);
+        if entered.contains(&order) {
+            return Err(Halt::Beaten);
+        }
+        entered.push(order.clone());
+        Ok(order)
+    }
+
     /// Takes note of a runner's progress and holds it until it is its turn.
     fn wait(&self, lane: usize, steps: u64, nodes: usize) -> Result<(), Halt> {
         if self.winner.get() == Some(&lane) {
@@ -108,8 +126,10 @@ impl Track {
             }
             let me = runners[lane];
             let ahead = |other: &&Runner| other.cost < me.cost;
-            let due =
-                me.started || runners.iter().any(|other| other.started && other.cost >= me.cost);
+            let running = || runners.iter().filter(|other| other.started && other.cost.is_finite());
+            let due = me.started
+                || running().count() == 0
+                || running().any(|other| other.cost >= me.cost);
             if due && runners.iter().filter(ahead).count() < self.cores {
                 runners[lane].started = true;
                 return Ok(());

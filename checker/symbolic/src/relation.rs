@@ -1,4 +1,4 @@
-//! Transition relations, kept in as few pieces as stay small.
+//! Transition relations, and the shapes in which they are cheapest to follow.
 
 use std::sync::{Arc, OnceLock};
 
@@ -6,8 +6,12 @@ use itertools::Itertools;
 use oxidd_core::VarNo;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::conjunction::{Conjunction, Piece};
 use crate::inspect::Shape;
 use crate::{Bdd, Field, Space, Time};
+
+/// The most cases that a relation is split into.
+const CASES: u64 = 16;
 
 /// Which way a relation is followed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,38 +30,64 @@ pub enum Direction {
 pub struct Relation {
     /// The union of these.
     branches: Vec<Arc<Conjunction>>,
+    variants: Option<Arc<Variants>>,
 }
 
-/// The intersection of some pieces, without the hidden variables.
-struct Conjunction {
-    space: Space,
-    pieces: Vec<Piece>,
+/// Other shapes of the same relation, which are tried once a preimage gets costly.
+struct Variants {
+    parts: Vec<Piece>,
     hidden: FxHashSet<VarNo>,
-    /// For each direction, the pieces in the order of use, with what can be forgotten after each.
-    schedules: [OnceLock<Vec<(Bdd, Bdd)>>; 2],
-}
-
-#[derive(Clone)]
-struct Piece {
-    set: Bdd,
-    shape: Shape,
+    /// The bits of the choices that are not hidden.
+    kept: FxHashSet<VarNo>,
+    /// Set once they have been tried: to the one that won, if any did.
+    better: OnceLock<Option<Arc<Conjunction>>>,
 }
 
 impl Relation {
-    /// The intersection of `parts`, for some value of the `hidden` choices.
-    pub fn new(space: &Space, parts: impl IntoIterator<Item = Bdd>, hidden: &[Field]) -> Self {
-        let hidden = hidden.iter().flat_map(|&field| space.variables(field, Time::Now)).collect();
-        let pieces = parts.into_iter().map(Piece::new).collect();
-        Self { branches: vec![Conjunction::new(space, pieces, hidden)] }
+    /// The intersection of `parts`, for some value of those `choices` that are `hidden`.
+    pub fn new(
+        space: &Space,
+        parts: impl IntoIterator<Item = Bdd>,
+        choices: &[Field],
+        hidden: &[Field],
+    ) -> Self {
+        let parts = Vec::from_iter(parts);
+        let bits_of = |fields: &[Field]| -> FxHashSet<_> {
+            fields.iter().flat_map(|&field| space.variables(field, Time::Now)).collect()
+        };
+        let bits = bits_of(hidden);
+        let pieces = parts.iter().cloned().map(Piece::new).collect_vec();
+        let Some(scheduler) = scheduler(space, &pieces, choices) else {
+            let branches = vec![Conjunction::new(space, pieces.clone(), bits.clone())];
+            let kept = &bits_of(choices) - &bits;
+            let variants = Variants { parts: pieces, hidden: bits, kept, better: OnceLock::new() };
+            return Self { branches, variants: Some(Arc::new(variants)) };
+        };
+        let case = |value| {
+            let case = space.is(scheduler, Time::Now, value);
+            let pieces = parts.iter().map(|part| part.at(&case)).chain([case.clone()]);
+            Conjunction::new(space, pieces.map(Piece::new).collect(), bits.clone())
+        };
+        Self::union(space, (0..space.size(scheduler)).map(case).collect())
+    }
+
+    fn of(branches: Vec<Arc<Conjunction>>) -> Self {
+        Self { branches, variants: None }
+    }
+
+    fn union(space: &Space, branches: Vec<Arc<Conjunction>>) -> Self {
+        let (wholes, mut branches): (Vec<_>, Vec<_>) =
+            branches.into_iter().partition(|branch| branch.whole().is_some());
+        if !wholes.is_empty() {
+            let whole = space.any(wholes.iter().filter_map(|branch| branch.whole().cloned()));
+            branches.push(Conjunction::new(space, vec![Piece::new(whole)], FxHashSet::default()));
+        }
+        Self::of(branches)
     }
 
     /// The steps that are also in all of `parts`.
     pub fn refine(&self, parts: &[Bdd]) -> Self {
-        let refine = |branch: &Arc<Conjunction>| {
-            let pieces = branch.pieces.iter().cloned().chain(parts.iter().cloned().map(Piece::new));
-            Conjunction::new(&branch.space, pieces.collect(), branch.hidden.clone())
-        };
-        Self { branches: self.branches.iter().map(refine).collect() }
+        Self::of(self.branches.iter().map(|branch| branch.refine(parts)).collect())
     }
 
     /// The same from the members of `states`. From elsewhere, steps may be missing, if that lets
@@ -65,18 +95,16 @@ impl Relation {
     pub fn focus(&self, states: &Bdd) -> Self {
         let focus =
             |branch: &Arc<Conjunction>| branch.focus(states).unwrap_or_else(|| branch.clone());
-        Self { branches: self.branches.iter().map(focus).collect() }
+        let focused =
+            Self::union(&self.branches[0].space, self.branches.iter().map(focus).collect());
+        Self { variants: self.variants.clone(), ..focused }
     }
 
     /// With more steps, which mention no hidden choice.
     pub fn with(&self, steps: Bdd) -> Self {
         let space = &self.branches[0].space;
-        match self.whole() {
-            Some(whole) => Self::new(space, [whole | steps], &[]),
-            None => Self {
-                branches: [&self.branches[..], &Self::new(space, [steps], &[]).branches].concat(),
-            },
-        }
+        let more = Conjunction::new(space, vec![Piece::new(steps)], FxHashSet::default());
+        Self::union(space, self.branches.iter().cloned().chain([more]).collect())
     }
 
     fn whole(&self) -> Option<&Bdd> {
@@ -89,6 +117,25 @@ impl Relation {
         images.reduce(|a, b| a | b).expect("a relation has a branch")
     }
 
+    /// What has a step into `set`. This is arbitrary outside `care`, and for choices that a part
+    /// without next values rules out.
+    pub fn preimage(&self, set: &Bdd, care: &Bdd) -> Bdd {
+        if let Some(better) =
+            self.variants.as_ref().and_then(|variants| variants.better.get()?.as_ref())
+        {
+            return better.image(Direction::Backward, set, &set.constant(true));
+        }
+        let care = if self.whole().is_some() { &care.constant(true) } else { care };
+        let (space, start) = (&self.branches[0].space, set.store.steps());
+        let image = self.image(Direction::Backward, set, care);
+        let cost = set.store.steps() - start;
+        if let Some(variants) = self.variants.as_ref().filter(|_| cost > 16 * space.small() as u64)
+        {
+            variants.better.get_or_init(|| variants.cheaper(space, set, cost));
+        }
+        image
+    }
+
     /// `set` and all that steps through `care` lead to. `report` sees the set now and then.
     pub fn closure(
         &self,
@@ -97,117 +144,76 @@ impl Relation {
         care: &Bdd,
         report: &mut dyn FnMut(&Bdd),
     ) -> Bdd {
-        if let Some(whole) = self.whole() {
-            return set.closure(direction, whole, care, report);
-        }
         let (mut all, mut frontier) = (set.clone(), set.clone());
+        let (mut relation, start) = (self.clone(), set.store.steps());
+        let space = &self.branches[0].space;
+        let mut small = 4 * space.small().max(1);
         while !frontier.is_empty() {
-            frontier = self.image(direction, &frontier, care) - &all;
+            if let Some(whole) = relation.whole() {
+                return all.closure(direction, whole, care, report);
+            }
+            frontier = relation.image(direction, &frontier, care) - &all;
             all |= &frontier;
             report(&all);
+            // The longer the search takes, the more it is worth to try again for one piece.
+            if set.store.steps() - start > 64 * small as u64 {
+                let rejoined =
+                    relation.branches.iter().map(|branch| branch.rejoin(small)).collect();
+                let rejoined = Self::union(space, rejoined);
+                if rejoined.whole().is_some() {
+                    relation = rejoined;
+                }
+                small *= 4;
+            }
         }
         all
     }
 }
 
-impl Piece {
-    fn new(set: Bdd) -> Self {
-        Self { shape: set.shape(), set }
+impl Variants {
+    /// The variant that finds the preimage of `set` in the fewest steps, if that is well below `cost`.
+    fn cheaper(&self, space: &Space, set: &Bdd, cost: u64) -> Option<Arc<Conjunction>> {
+        // Without the guards on the choices that are kept, all those that change nothing share work.
+        let guards_kept = |piece: &Piece| {
+            piece.is_guard() && piece.shape.support.iter().any(|var| self.kept.contains(var))
+        };
+        let unguarded = self.parts.iter().filter(|piece| !guards_kept(piece)).cloned().collect();
+        // Components that move at once and independently can be cheaper to take one by one.
+        let shapes = [(unguarded, space.small()), (self.parts.clone(), 0)];
+        let trials = shapes.into_iter().filter_map(|(parts, small)| {
+            let variant = Conjunction::joining(space, parts, self.hidden.clone(), small);
+            let start = set.store.steps();
+            variant.image_within(Direction::Backward, set, cost)?;
+            Some((set.store.steps() - start, variant))
+        });
+        trials
+            .filter(|trial| 4 * trial.0 < 3 * cost)
+            .min_by_key(|trial| trial.0)
+            .map(|trial| trial.1)
     }
 }
 
-impl Conjunction {
-    /// Joins neighbours in the order, the smallest first, and forgets a hidden variable as soon as
-    /// one piece has it alone. A join must come out small, or not much larger than its two parts.
-    fn new(space: &Space, mut pieces: Vec<Piece>, hidden: FxHashSet<VarNo>) -> Arc<Self> {
-        pieces.sort_by_key(|piece| piece.shape.depth);
-        // The full set at the end makes even a single piece go through a join.
-        pieces.push(Piece::new(space.constant(true)));
-        let mentions = pieces.iter().flat_map(|piece| &piece.shape.support);
-        let mut users = mentions.filter(|var| hidden.contains(var)).copied().counts();
-        let mut refused = vec![false; pieces.len()];
-        while let Some(left) = (0..pieces.len() - 1)
-            .filter(|&left| !refused[left])
-            .min_by_key(|&left| pieces[left].shape.size + pieces[left + 1].shape.size)
-        {
-            let pair = &pieces[left..=left + 1];
-            let mentions = pair.iter().flat_map(|piece| &piece.shape.support);
-            let here = mentions.filter(|var| hidden.contains(var)).copied().counts();
-            let private = here.iter().filter(|(var, count)| users[var] == **count);
-            let cube = space.literals(private.map(|(&var, _)| (var, true)));
-            let limit = space.small().max(3 * (pair[0].shape.size + pair[1].shape.size) / 2);
-            let joined = pair[0].set.product_within(&pair[1].set, &cube, 16 * limit as u64);
-            let Some(joined) = joined.map(Piece::new).filter(|piece| piece.shape.size <= limit)
-            else {
-                refused[left] = true;
-                continue;
-            };
-            for (var, count) in here {
-                let stays = usize::from(joined.shape.support.contains(&var));
-                users.entry(var).and_modify(|users| *users = *users - count + stays);
-            }
-            pieces.splice(left..=left + 1, [joined]);
-            refused.remove(left);
-        }
-        Arc::new(Self { space: space.clone(), pieces, hidden, schedules: Default::default() })
-    }
-
-    fn whole(&self) -> Option<&Bdd> {
-        let piece = self.pieces.iter().exactly_one().ok()?;
-        piece.shape.support.iter().all(|var| !self.hidden.contains(var)).then_some(&piece.set)
-    }
-
-    fn focus(&self, states: &Bdd) -> Option<Arc<Self>> {
-        if self.whole().is_some() {
-            return None;
-        }
-        let limit = 64 * (self.space.small() + states.size()) as u64;
-        let mut steps = states.clone();
-        for (piece, cube) in self.schedule(|var| self.hidden.contains(&var)) {
-            steps = steps.product_within(&piece, &cube, limit)?;
-        }
-        Some(Self::new(&self.space, vec![Piece::new(steps)], FxHashSet::default()))
-    }
-
-    fn image(&self, direction: Direction, set: &Bdd, care: &Bdd) -> Bdd {
-        if let Some(whole) = self.whole() {
-            return set.image(direction, whole, care);
-        }
-        let forward = direction == Direction::Forward;
-        let schedule = self.schedules[usize::from(forward)].get_or_init(|| {
-            self.schedule(|var| (var % 2 == 0) == forward || self.hidden.contains(&var))
-        });
-        let start = if forward { set.clone() } else { set.shift(Time::Next) };
-        let image = schedule.iter().fold(start, |set, (piece, cube)| set.product(piece, cube));
-        (if forward { image.shift(Time::Now) } else { image }) & care
-    }
-
-    /// Orders the pieces so that the variables to forget go early and new ones come late.
-    fn schedule(&self, forget: impl Fn(VarNo) -> bool) -> Vec<(Bdd, Bdd)> {
-        let mut rest: Vec<&Piece> = self.pieces.iter().collect();
-        let mut users: FxHashMap<VarNo, usize> =
-            self.space.all_variables().map(|v| (v, 0)).collect();
-        for var in rest.iter().flat_map(|piece| &piece.shape.support) {
-            *users.entry(*var).or_default() += 1;
-        }
-        let mut present = FxHashSet::default();
-        let mut schedule = Vec::new();
-        while let Some(best) = rest.iter().position_min_by_key(|piece| {
-            let cost = |var: &VarNo| {
-                let arrives = self.hidden.contains(var) && !present.contains(var);
-                i64::from(arrives) - i64::from(forget(*var) && users[var] == 1)
-            };
-            piece.shape.support.iter().map(cost).sum::<i64>()
-        }) {
-            let piece = rest.remove(best);
-            for &var in &piece.shape.support {
-                users.entry(var).and_modify(|users| *users -= 1);
-                present.insert(var);
-            }
-            let done = users.extract_if(|_, users| *users == 0).filter(|&(var, _)| forget(var));
-            schedule
-                .push((piece.set.clone(), self.space.literals(done.map(|(var, _)| (var, true)))));
-        }
-        schedule
-    }
+/// A choice that says whose turn it is: once it is made, most others matter to far fewer pieces, and
+/// can be forgotten before they multiply.
+fn scheduler(space: &Space, pieces: &[Piece], choices: &[Field]) -> Option<Field> {
+    let bits = choices
+        .iter()
+        .flat_map(|&field| space.variables(field, Time::Now).map(move |var| (var, field)));
+    let owners: FxHashMap<VarNo, Field> = bits.collect();
+    let mentioned = |shape: &Shape| {
+        shape.support.iter().filter_map(|var| owners.get(var).copied()).unique().collect_vec()
+    };
+    let mentions = pieces.iter().flat_map(|piece| mentioned(&piece.shape)).counts();
+    let (&field, _) =
+        mentions.iter().max_by_key(|&(field, count)| (count, std::cmp::Reverse(field)))?;
+    let ties = |shape: &Shape| mentioned(shape).into_iter().filter(|&other| other != field).count();
+    let involved =
+        pieces.iter().filter(|piece| mentioned(&piece.shape).contains(&field)).collect_vec();
+    let before: usize = involved.iter().map(|piece| ties(&piece.shape)).sum();
+    let frees = |value| {
+        let case = space.is(field, Time::Now, value);
+        let after: usize = involved.iter().map(|piece| ties(&piece.set.at(&case).shape())).sum();
+        3 * after < 2 * before
+    };
+    (space.size(field) <= CASES && (0..space.size(field)).all(frees)).then_some(field)
 }

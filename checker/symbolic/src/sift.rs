@@ -28,10 +28,11 @@ struct Round<'a, 'id: 'a> {
 }
 
 impl Sifter {
-    /// Takes the number of bits that stay on top, and of each block below them.
-    pub(crate) fn new(fixed: u32, blocks: impl Iterator<Item = u32>) -> Self {
+    /// Takes the number of bits that stay on top, that of each block below them, and the number of
+    /// live nodes at which to sift first.
+    pub(crate) fn new(fixed: u32, blocks: impl Iterator<Item = u32>, threshold: usize) -> Self {
         let blocks = blocks.filter(|&bits| bits > 0).map(|bits| 2 * bits).enumerate().collect();
-        Self { first: 2 * fixed, blocks, threshold: 1 << 13 }
+        Self { first: 2 * fixed, blocks, threshold }
     }
 
     /// The number of live nodes at which to sift next.

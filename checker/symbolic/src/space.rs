@@ -6,6 +6,7 @@ use std::sync::Arc;
 use itertools::Itertools;
 use num_bigint::BigUint;
 use oxidd_core::{Manager, VarNo};
+use rustc_hash::FxHashSet;
 
 use crate::sift::Sifter;
 use crate::store::Store;
@@ -58,14 +59,14 @@ impl Space {
         };
         let fixed = lay_out(&on_top);
         let blocks: Vec<u32> = order.blocks.iter().map(|block| lay_out(block)).collect();
-        let sifter = order.dynamic.then(|| Sifter::new(fixed, blocks.into_iter()));
+        let sifter =
+            order.dynamic.then(|| Sifter::new(fixed, blocks.into_iter(), 2 * budget.small() + 64));
         let store = Arc::new(Store::new(count, budget, sifter));
         Self { store, sizes: sizes.into(), bits: bits.into() }
     }
 
-    /// The number of nodes up to which a diagram is of no concern. It is less if memory is tight.
     pub(crate) fn small(&self) -> usize {
-        (self.store.budget.nodes >> 12).min(4000)
+        self.store.budget.small()
     }
 
     /// Everything or nothing.
@@ -94,6 +95,10 @@ impl Space {
         time: Time,
     ) -> impl DoubleEndedIterator<Item = VarNo> {
         self.bits[field].iter().map(move |bit| 2 * bit + VarNo::from(time == Time::Next))
+    }
+
+    pub(crate) fn size(&self, field: Field) -> u64 {
+        self.sizes[field]
     }
 
     pub(crate) fn all_variables(&self) -> impl Iterator<Item = VarNo> {
@@ -164,6 +169,20 @@ impl Space {
                 k.node(level, [low, k.node(level + 1, [k.keep(k.bottom()), rest])?])
             })
         })
+    }
+
+    /// For each list of fields, what a set over `fields` says of those alone. Halving the lists and
+    /// forgetting what neither half needs costs far less than a pass over the set for each.
+    pub fn projections(&self, set: &Bdd, fields: &[Field], wanted: &[Vec<Field>]) -> Vec<Bdd> {
+        let needed: FxHashSet<Field> = wanted.iter().flatten().copied().collect();
+        let (kept, rest): (Vec<_>, Vec<_>) =
+            fields.iter().partition(|field| needed.contains(field));
+        let set = set.exists(&self.cube(rest, Time::Now));
+        if wanted.len() < 2 {
+            return vec![set; wanted.len()];
+        }
+        let halves = wanted.chunks(wanted.len().div_ceil(2));
+        halves.flat_map(|half| self.projections(&set, &kept, half)).collect()
     }
 
     /// The number of members of a set that speaks only of `fields`, and only of valid values.

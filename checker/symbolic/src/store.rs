@@ -19,6 +19,9 @@ const FIRST_CACHE: usize = 1 << 14;
 const LARGEST_CACHE: usize = 1 << 23;
 const FIRST_COLLECTION: usize = 1 << 19;
 
+/// OxiDD's collector hands the freed nodes back just after it has let go of the manager.
+const HANDOVER: std::time::Duration = std::time::Duration::from_millis(2);
+
 /// What a [`crate::Space`] may spend.
 #[derive(Clone)]
 pub struct Budget {
@@ -52,6 +55,11 @@ impl Budget {
     /// A budget of so many bytes and any amount of time.
     pub fn new(memory: u64) -> Self {
         Self { nodes: (memory / BYTES_PER_NODE) as usize, watch: Arc::new(|_, _| Ok(())) }
+    }
+
+    /// The number of nodes up to which a diagram is of no concern. It is less if memory is tight.
+    pub(crate) fn small(&self) -> usize {
+        (self.nodes >> 12).min(4000)
     }
 }
 
@@ -88,6 +96,11 @@ impl Store {
             sifter: Mutex::new(sifter),
             budget,
         }
+    }
+
+    /// The work done so far.
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps.load(Relaxed)
     }
 
     /// Reads nodes without making any.
@@ -145,7 +158,10 @@ impl Store {
         let rest = steps % POLL_STEPS + 4;
         let total = self.steps.fetch_add(rest, Relaxed) + rest;
         if result.is_none() && !stopped {
-            // The nodes ran out. Each retry has a larger quota, so this gives up after a few.
+            // The nodes ran out. OxiDD's own collector is then at work, and is waited for. Each
+            // retry has a larger quota, so this gives up after a few.
+            self.alone(|_| ());
+            std::thread::sleep(HANDOVER);
             if 2 * self.collect() >= self.budget.nodes || quota >= 16 * self.budget.nodes as u64 {
                 Halt::Memory.raise();
             }

@@ -182,17 +182,26 @@ impl Oracle<'_> {
         let blind =
             system.model.agent_ids().filter(|&agent| !system.model.view(agent).contains(&variable));
         let blind = blind.filter(|&agent| system.model.view(agent).next().is_some());
-        let in_doubt = |agent: AgentId| {
-            let alike = |set: Bdd| system.look_alikes(&[agent], &set);
-            let bits = system.space.bits(field, Time::Now);
-            (agent, system.space.any(bits.map(|bit| alike(states & &bit) & alike(states - bit))))
+        let blind = blind.collect_vec();
+        let with_variable = |&agent: &AgentId| {
+            system.model.view(agent).chain([variable]).map(|v| system.layout.field(v)).collect()
         };
-        let doubts = blind.map(in_doubt).collect_vec();
-        let how_often =
-            |doubt: &Bdd| usize::from(doubt.meets(states)) + usize::from(states.within(doubt));
+        let pairs = system.space.projections(
+            states,
+            &graph.fields,
+            &blind.iter().map(with_variable).collect_vec(),
+        );
+        let own = system.space.cube([field], Time::Now);
+        let in_doubt = |(agent, pairs): (AgentId, Bdd)| {
+            let differs = |bit: Bdd| pairs.product(&bit, &own) & pairs.product(&!bit, &own);
+            let doubt = system.space.any(system.space.bits(field, Time::Now).map(differs));
+            let how_often = usize::from(!doubt.is_empty()) + usize::from(pairs.within(&doubt));
+            (agent, doubt, how_often)
+        };
+        let doubts = blind.into_iter().zip(pairs).map(in_doubt).collect_vec();
         for (rank, word) in ["always", "sometimes", "never"].into_iter().enumerate() {
-            let agents = doubts.iter().filter(|(_, doubt)| how_often(doubt) == rank);
-            let names = list(agents.map(|(agent, _)| self.name(*agent)));
+            let agents = doubts.iter().filter(|doubt| doubt.2 == rank);
+            let names = list(agents.map(|doubt| self.name(doubt.0)));
             paragraphs
                 .extend((!names.is_empty()).then(|| format!("{names} can {word} deduce it.")));
         }
@@ -200,12 +209,12 @@ impl Oracle<'_> {
             let value = system.model.variable(variable).domain.label(state[field]);
             let mut text = format!("**At this step** it is `{value}`.");
             let (unsure, sure): (Vec<_>, Vec<_>) =
-                doubts.iter().partition(|(_, doubt)| doubt.meets(&graph.point(state)));
+                doubts.iter().partition(|doubt| doubt.1.meets(&graph.point(state)));
             for (agents, words) in [(sure, "can deduce that"), (unsure, "cannot tell")] {
                 if !agents.is_empty() {
                     text = format!(
                         "{text} {} {words}.",
-                        list(agents.iter().map(|(agent, _)| self.name(*agent)))
+                        list(agents.iter().map(|doubt| self.name(doubt.0)))
                     );
                 }
             }

@@ -1,7 +1,7 @@
 //! The warnings and hints that only the state space shows.
 
 use gainsay_base::{Atl, Evidence, Failure, Finding, Severity};
-use gainsay_symbolic::{Bdd, State};
+use gainsay_symbolic::{Bdd, Field, State};
 use itertools::Itertools;
 
 use super::Explored;
@@ -32,11 +32,14 @@ pub(super) fn findings(explored: &Explored) -> Result<Vec<Finding>, Failure> {
     let mut survey = Survey { explored, system, findings: Vec::new(), traces: 0 };
     survey.runs()?;
     if !system.initial.is_empty() {
-        for agent in system.model.agent_ids() {
-            survey.protocol(agent)?;
-            survey.evolution(agent)?;
+        let scopes = system.model.agent_ids().map(|agent| scope(system, agent)).collect_vec();
+        let project = |set| system.space.projections(set, &system.layout.state, &scopes);
+        let projections = project(&system.reachable).into_iter().zip(project(system.alive()));
+        for (agent, (reachable, alive)) in system.model.agent_ids().zip(projections) {
+            survey.protocol(agent, &reachable)?;
+            survey.evolution(agent, &alive)?;
             if system.model.semantics == Semantics::MultiAssignment {
-                survey.lost_updates(agent)?;
+                survey.lost_updates(agent, &alive)?;
             }
         }
         for (proposition, index) in system.model.propositions.iter().zip(0..) {
@@ -44,6 +47,15 @@ pub(super) fn findings(explored: &Explored) -> Result<Vec<Finding>, Failure> {
         }
     }
     Ok(survey.findings)
+}
+
+/// The fields that decide whether an agent's lines hold. What the states are on these alone is a
+/// far smaller set to test each line against.
+fn scope(system: &System, agent: AgentId) -> Vec<Field> {
+    let actors =
+        system.model.agent(agent).evolution.iter().flat_map(|line| line.condition.actors());
+    let variables = actors.chain([agent]).unique().flat_map(|agent| system.model.view(agent));
+    variables.map(|variable| system.layout.field(variable)).collect()
 }
 
 /// Warns of the propositions in a formula that hold nowhere.
@@ -178,7 +190,7 @@ impl Survey<'_> {
         })
     }
 
-    fn protocol(&mut self, id: AgentId) -> Result<(), Failure> {
+    fn protocol(&mut self, id: AgentId, reachable: &Bdd) -> Result<(), Failure> {
         let system = self.system;
         let agent = system.model.agent(id);
         let mut offered = vec![agent.protocol.is_empty(); agent.actions.len()];
@@ -186,7 +198,7 @@ impl Survey<'_> {
             agent.protocol.iter().zip(&system.rules[id as usize].applies).zip(0..)
         {
             let place = Place::ProtocolLine(id, index);
-            if applies.meets(&system.reachable) {
+            if applies.meets(reachable) {
                 line.actions.iter().for_each(|&action| offered[action as usize] = true);
             } else if line.condition.is_some() {
                 self.hint(
@@ -216,7 +228,7 @@ impl Survey<'_> {
         })
     }
 
-    fn evolution(&mut self, agent: AgentId) -> Result<(), Failure> {
+    fn evolution(&mut self, agent: AgentId, alive: &Bdd) -> Result<(), Failure> {
         let system = self.system;
         let lines =
             system.model.agent(agent).evolution.iter().zip(&system.rules[agent as usize].guards);
@@ -224,14 +236,14 @@ impl Survey<'_> {
             let place = Place::EvolutionLine(agent, index);
             self.division(place, &line.condition)?;
             let holds = system.possible(guard.clone(), &line.condition.actors());
-            if !holds.meets(system.alive()) {
+            if !holds.meets(alive) {
                 self.hint("never-fires", place, "this line never fires".to_owned());
                 continue;
             }
             for (target, value) in &line.assignments {
                 match value {
                     Value::Number(number) => {
-                        self.assignment(place, VarId(agent, *target), number, &holds)?
+                        self.assignment(place, VarId(agent, *target), number, &(&holds & alive))?;
                     }
                     Value::Truth(condition) if condition.divides() => {
                         let states =
@@ -285,7 +297,7 @@ impl Survey<'_> {
     }
 
     /// Warns of lines that hold together and assign different variables, since only one fires.
-    fn lost_updates(&mut self, agent: AgentId) -> Result<(), Failure> {
+    fn lost_updates(&mut self, agent: AgentId, alive: &Bdd) -> Result<(), Failure> {
         let system = self.system;
         let (lines, guards) =
             (&system.model.agent(agent).evolution, &system.rules[agent as usize].guards);
@@ -300,9 +312,8 @@ impl Survey<'_> {
         let (mut earlier, mut earlier_guards) = (Vec::<usize>::new(), system.space.constant(false));
         for group in groups.into_values().sorted() {
             let guard = system.space.any(group.iter().map(|&line| guards[line].clone()));
-            if clash(&guard, &earlier_guards).meets(system.alive()) {
-                let meets =
-                    |line: usize, other: &Bdd| clash(&guards[line], other).meets(system.alive());
+            if clash(&guard, &earlier_guards).meets(alive) {
+                let meets = |line: usize, other: &Bdd| clash(&guards[line], other).meets(alive);
                 let one = *group
                     .iter()
                     .find(|&&line| meets(line, &earlier_guards))

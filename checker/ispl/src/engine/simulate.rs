@@ -72,7 +72,7 @@ pub(super) fn graph(system: &System, limit: usize) -> Option<StateGraph> {
             let mut ways = actions(system, &state, &next);
             let mut label = presenter.joint_action(model.agent_ids().zip(ways.next()?));
             if ways.next().is_some() {
-                label += " or others";
+                label += " (one of several)";
             }
             let to = *numbers.entry(next.clone()).or_insert_with(|| {
                 states.push(next);

@@ -153,6 +153,12 @@ impl Formula {
             || self.is_connective() && operands.into_iter().all(Self::is_propositional)
     }
 
+    /// Whether `A` or `E` in front of it ranges over infinite paths, or only looks at the state.
+    pub fn needs_paths(&self) -> bool {
+        matches!(self, Self::Path(_) | Self::Paths(..))
+            || self.is_connective() && self.operands().into_iter().any(Self::needs_paths)
+    }
+
     /// Whether it speaks of a path rather than of a state.
     pub fn is_about_paths(&self) -> bool {
         matches!(self, Self::Path(_))

@@ -38,7 +38,7 @@ fn fixpoint(mut set: Set, step: impl Fn(&Set) -> Set) -> Set {
 
 /// What `start` leads to within a set, itself included.
 fn reach(start: &Set, within: &Set, next: &dyn Fn(usize) -> Vec<usize>) -> Set {
-    let (mut seen, mut stack) = (Set::new(), Vec::from_iter(start.iter().copied()));
+    let (mut seen, mut stack) = (Set::new(), start.iter().copied().collect_vec());
     while let Some(state) = stack.pop() {
         if within.contains(&state) && seen.insert(state) {
             stack.extend(next(state));
@@ -102,9 +102,14 @@ impl<'a> Reference<'a> {
             Formula::Paths(Quantifier::All, path) => self.has_idle_premise(path),
             Formula::Branching(Quantifier::All, operator) | Formula::Path(operator) => {
                 match &**operator {
-                    Temporal::Always(Formula::Implies(premise, _)) => {
-                        Some(self.some_path(premise)?.is_empty())
-                    }
+                    Temporal::Always(Formula::Implies(premise, _)) => Some(
+                        if premise.is_about_paths() {
+                            self.some_path(premise)
+                        } else {
+                            self.set(premise)
+                        }?
+                        .is_empty(),
+                    ),
                     _ => Some(false),
                 }
             }
@@ -229,7 +234,7 @@ impl<'a> Reference<'a> {
         let (mut temporal, mut plain) = (Vec::new(), Vec::new());
         parts(path, &mut temporal, &mut plain);
         let labels = 1 << temporal.len();
-        if temporal.is_empty() {
+        if !path.needs_paths() {
             return self.set(path);
         } else if labels * self.states.len() > 200 {
             return None;

@@ -75,6 +75,21 @@ impl<'a, 'e> Explainer<'a, 'e> {
                 }
             }
             Formula::Knows(knower, inner) if !truth => self.doubt(at, formula, *knower, inner),
+            Formula::Knows(knower, inner) => {
+                let (model, fact) = (self.printer.model, self.quote(inner));
+                let name = |group: u32| &model.groups[group as usize].name;
+                let clause = match *knower {
+                    Knower::Agent(agent) => format!("`{}` knows {fact}", model.agent(agent).name),
+                    Knower::Everybody(group) => {
+                        format!("everyone in `{}` knows {fact}", name(group))
+                    }
+                    Knower::Distributed(group) => format!("`{}` together know {fact}", name(group)),
+                    Knower::Common(group) => {
+                        format!("{fact} is common knowledge in `{}`", name(group))
+                    }
+                };
+                self.assert(at, formula, true, clause)
+            }
             Formula::Obliged(agent, inner) if !truth => self.breach(at, formula, *agent, inner),
             Formula::Branching(quantifier, operator) => {
                 self.branching(at, formula, *quantifier, operator, truth)
@@ -134,22 +149,24 @@ impl<'a, 'e> Explainer<'a, 'e> {
         self.explain(at.clone(), formula, truth)
     }
 
-    /// Shows all operands at one state, which the last of them gets to choose.
-    pub(super) fn all_of(&mut self, mut at: At, mut operands: Vec<(&'a Formula, bool)>) -> Shown {
+    /// Shows all operands at one state, which the last temporal one gets to choose.
+    pub(super) fn all_of(&mut self, at: At, mut operands: Vec<(&'a Formula, bool)>) -> Shown {
         if operands.len() > OPERANDS {
             operands.sort_by_key(|operand| operand.0.is_propositional());
             operands.truncate(OPERANDS);
             self.proof.partial = true;
         }
-        let mut shown = Vec::new();
-        for (formula, truth) in operands.into_iter().rev() {
-            shown.push(self.explain(at, formula, truth));
-            at = At::Node(shown[0].node);
-        }
-        Shown {
-            node: shown[0].node,
-            clause: shown.iter().rev().map(|shown| &shown.clause).join(" and "),
-        }
+        let chooser = operands.iter().rposition(|operand| !operand.0.is_propositional());
+        let chooser = chooser.filter(|_| matches!(at, At::Start(_))).unwrap_or(0);
+        let first = self.explain(at, operands[chooser].0, operands[chooser].1);
+        let clause = |(index, (formula, truth))| {
+            if index == chooser {
+                first.clause.clone()
+            } else {
+                self.explain(At::Node(first.node), formula, truth).clause
+            }
+        };
+        Shown { node: first.node, clause: conjoin(operands.into_iter().enumerate().map(clause)) }
     }
 
     /// Leads through look-alike states to one where `inner` is false.
@@ -298,6 +315,36 @@ impl<'a, 'e> Explainer<'a, 'e> {
             path.iter().tuple_windows().map(|(from, to)| link(self.frame, picker, from, to, None));
         let access = std::iter::once(Link::Start).chain(links).zip(path.iter().cloned()).collect();
         self.proof.add(Some(parent), Link::Alike { agents, access }, state, &self.title(formula))
+    }
+}
+
+/// Joins clauses with "and", and says "`a` and `b` are true" rather than saying it of each.
+pub(super) fn conjoin(clauses: impl IntoIterator<Item = String>) -> String {
+    let clauses = Vec::from_iter(clauses);
+    let plain = |clause: &str, truth: &str| {
+        let subject = clause.strip_suffix(truth)?.strip_suffix(" is ")?;
+        (subject.starts_with('`') && subject.matches('`').count() == 2).then(|| subject.to_owned())
+    };
+    let runs = clauses.iter().chunk_by(|clause| {
+        ["true", "false"].into_iter().find(|truth| plain(clause, truth).is_some())
+    });
+    let merged = runs.into_iter().map(|(truth, run)| match (truth, run.collect_vec()) {
+        (Some(truth), run) if run.len() > 1 => {
+            format!(
+                "{} are {truth}",
+                run.iter().filter_map(|clause| plain(clause, truth)).format(" and ")
+            )
+        }
+        (_, run) => run.iter().join(" and "),
+    });
+    merged.collect_vec().join(" and ")
+}
+
+/// Says that something is so after one step, or after some.
+pub(super) fn afterwards(next: bool, clause: &str) -> String {
+    match clause.strip_prefix("next ").or(clause.strip_prefix("later ")) {
+        Some(rest) => format!("later {rest}"),
+        None => format!("{} {clause}", if next { "next" } else { "later" }),
     }
 }
 

@@ -22,6 +22,17 @@ enum Side {
     Opponents(Vec<Vec<Bdd>>),
 }
 
+impl Side {
+    /// The first phase from `phase` on whose aim a state does not yet meet.
+    fn phase_after(&self, phase: usize, state: &Bdd) -> usize {
+        let Self::Opponents(phases) = self else { return 0 };
+        (phase..phases.len())
+            .chain(0..phase)
+            .find(|&phase| !state.meets(&phases[phase][0]))
+            .unwrap_or(0)
+    }
+}
+
 struct Tree<'a, 'g> {
     game: &'g Game,
     side: Side,
@@ -244,13 +255,14 @@ impl<'a> Explainer<'a, '_> {
         loop {
             if let Some((node, phase)) = arrived.take() {
                 let here = self.states(&At::Node(node));
+                let phase = tree.side.phase_after(phase, &here);
                 let ends = here.meets(&tree.end) && !(tree.moves_first && node == root);
                 let earlier =
                     *seen.entry((self.proof.nodes[node].state.clone(), phase)).or_insert(node);
                 if ends {
                     self.all_of(At::Node(node), tree.operands.clone());
                 } else if earlier == node {
-                    let (phase, branches) = self.branches(node, &here, phase, tree);
+                    let branches = self.branches(node, &here, phase, tree);
                     pending.push((node, phase, branches.into_iter()));
                     // The first branch is followed however large the tree is, so every play shown is whole.
                     arrived = self.next_branch(&mut pending, tree);
@@ -274,14 +286,14 @@ impl<'a> Explainer<'a, '_> {
         Some((self.advance(*parent, state, Some(&choice), &tree.title), *phase))
     }
 
-    /// The next phase, and the coalition's choices with the states that are shown to follow them.
+    /// The coalition's choices with the states that are shown to follow them.
     fn branches(
         &mut self,
         node: usize,
         here: &Bdd,
-        mut phase: usize,
+        phase: usize,
         tree: &Tree,
-    ) -> (usize, Vec<(Bdd, State)>) {
+    ) -> Vec<(Bdd, State)> {
         let Tree { game, side, .. } = tree;
         let graph = &self.frame.graph;
         let (space, state) = (&graph.space, self.proof.nodes[node].state.clone());
@@ -291,9 +303,7 @@ impl<'a> Explainer<'a, '_> {
         if moves.is_empty() && !here.meets(self.frame.system.alive()) {
             self.proof.remark(node, "the run is stuck".to_owned());
         }
-        if let Side::Opponents(phases) = side {
-            phase = (phase + usize::from(here.meets(&phases[phase][0]))) % phases.len();
-        }
+
         let mut branches = Vec::new();
         while !moves.is_empty() && branches.len() < most {
             let choice = space.point(
@@ -304,7 +314,7 @@ impl<'a> Explainer<'a, '_> {
             let outcomes = game.outcomes(&(here & &choice));
             let Side::Opponents(phases) = side else {
                 let replies = space.members(&outcomes, &graph.fields, Some(&state)).take(most);
-                return (phase, replies.map(|reply| (choice.clone(), reply)).collect());
+                return replies.map(|reply| (choice.clone(), reply)).collect();
             };
             let layers = &phases[phase];
             let best = &layers[layers.partition_point(|layer| !layer.meets(&outcomes))];
@@ -313,6 +323,6 @@ impl<'a> Explainer<'a, '_> {
             moves -= game.risking(&moves, &graph.point(&reply));
             branches.push((choice, reply));
         }
-        (phase, branches)
+        branches
     }
 }

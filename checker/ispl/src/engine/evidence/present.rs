@@ -6,7 +6,7 @@ use itertools::Itertools;
 use rustc_hash::FxHashSet;
 
 use super::{Interpreter, Link, Proof};
-use crate::model::{AgentId, Formula, Input, Model, Place, VarId};
+use crate::model::{AgentId, Condition, Formula, Input, Model, Place, VarId};
 
 /// What a [`Point`] stands for.
 pub(crate) struct Moment {
@@ -39,7 +39,7 @@ impl<'a> Presenter<'a> {
         });
         let inputs = conditions
             .unique_by(|condition| std::ptr::from_ref(*condition))
-            .flat_map(|c| c.inputs());
+            .flat_map(Condition::inputs);
         let focus =
             inputs.filter_map(|input| if let Input::Variable(v) = input { Some(v) } else { None });
         Self { interpreter: Interpreter::new(model), focus: focus.collect() }
@@ -122,8 +122,8 @@ impl<'a> Presenter<'a> {
             let slot = self.interpreter.slot(variable);
             Change { variable: slot, value: model.variable(variable).domain.label(state[slot]) }
         };
-        let changes = model.variables().filter(|&variable| changed(variable)).map(change).collect();
-        let mut step = Step { changes, ..Step::default() };
+        let values = model.variables().filter(|&variable| changed(variable)).map(change).collect();
+        let mut step = Step { changes: values, ..Step::default() };
         let mut arrival = None;
         let mut places = Vec::new();
         match (link, before) {

@@ -3,7 +3,7 @@
 use gainsay_symbolic::{Bdd, Lasso};
 use itertools::Itertools;
 
-use super::explain::{Shown, requirements};
+use super::explain::{Shown, afterwards, conjoin, requirements};
 use super::proof::Run;
 use super::{At, Claim, Explainer, Interpreter};
 use crate::engine::logic::{Frame, Tableau};
@@ -35,20 +35,20 @@ impl<'a> Explainer<'a, '_> {
         let Frame { graph, states, .. } = self.frame;
         let (title, outermost) = (self.title(formula), matches!(at, At::Start(_)));
         let sets = operator.map(|operand| self.evaluator.states_where(operand, truth, states));
-        let (nodes, then, ends) = match (operator, sets) {
+        let (nodes, ends) = match (operator, sets) {
             (Temporal::Next(p), Temporal::Next(goal)) => {
                 let node = self.settle(at, formula, truth);
                 let next = graph.after(&self.states(&At::Node(node)), &goal);
                 let near = Some(&self.proof.nodes[node].state[..]);
                 let state = self.picker.pick(&graph.space, &next, &graph.fields, near);
-                (vec![node, self.advance(node, state, None, &title)], "next ", vec![p])
+                (vec![node, self.advance(node, state, None, &title)], vec![p])
             }
             (Temporal::Eventually(p), Temporal::Eventually(set))
             | (Temporal::Always(p), Temporal::Always(set)) => {
                 if matches!(operator, Temporal::Always(_)) == truth {
                     return self.for_ever(&at, &set, p, truth, &title);
                 }
-                (self.lead(&at, states, &set, &title), "later ", vec![p])
+                (self.lead(&at, states, &set, &title), vec![p])
             }
             (Temporal::Until(p, q), Temporal::Until(left, right)) => {
                 let (through, goal, before, ends) = if truth {
@@ -62,15 +62,19 @@ impl<'a> Explainer<'a, '_> {
                 let nodes = self.lead(&at, &through, &goal, &title);
                 let earlier = nodes[..nodes.len() - 1].iter();
                 self.proof.claims.extend(earlier.map(|&node| Claim::Truth(node, before, truth)));
-                (nodes, "later ", ends)
+                (nodes, ends)
             }
             _ => unreachable!("the operator is the same"),
         };
         let ends = ends.into_iter().map(|operand| (operand, truth)).collect();
         let reason = self.all_of(At::Node(nodes[nodes.len() - 1]), ends).clause;
         // The steps of the outermost path are counted in front of the clause.
-        let then = if outermost || nodes.len() == 1 { "" } else { then };
-        Shown { node: nodes[0], clause: format!("{then}{reason}") }
+        let clause = if outermost || nodes.len() == 1 {
+            reason
+        } else {
+            afterwards(nodes.len() == 2, &reason)
+        };
+        Shown { node: nodes[0], clause }
     }
 
     /// Shows a fair run that stays in `within`, where `operand` has the value `truth`.
@@ -125,7 +129,7 @@ impl<'a> Explainer<'a, '_> {
         path: &'a Formula,
         truth: bool,
     ) -> Shown {
-        if !path.is_about_paths() {
+        if !path.needs_paths() {
             return self.explain(at, path, truth);
         } else if truth != (quantifier == Quantifier::Exists) {
             return self.state(at, formula, truth);
@@ -173,7 +177,7 @@ impl<'a> Explainer<'a, '_> {
             Formula::Path(operator) => {
                 let (last, ends) = match (&**operator, truth) {
                     (Temporal::Next(p), _) => {
-                        return format!("next {}", self.along(run, run.after(position), p, truth));
+                        return afterwards(true, &self.along(run, run.after(position), p, truth));
                     }
                     (Temporal::Eventually(q) | Temporal::Until(_, q), true)
                     | (Temporal::Always(q), false) => (q, vec![q]),
@@ -187,9 +191,12 @@ impl<'a> Explainer<'a, '_> {
                     !ends.is_empty() && values.iter().all(|values| values[at] == truth)
                 });
                 if let Some(end) = end {
-                    let then = if end == position || position == 0 { "" } else { "later " };
-                    return then.to_owned()
-                        + &ends.into_iter().map(|f| self.along(run, end, f, truth)).join(" and ");
+                    let clause = conjoin(ends.into_iter().map(|f| self.along(run, end, f, truth)));
+                    return if end == position || position == 0 {
+                        clause
+                    } else {
+                        afterwards(false, &clause)
+                    };
                 }
                 let clause = format!("{} stays {truth} for ever", self.quote(last));
                 self.proof.remark(node, clause.clone());
@@ -200,10 +207,7 @@ impl<'a> Explainer<'a, '_> {
                 let fitting =
                     operands.into_iter().filter(|&(f, truth)| truths(self, f)[position] == truth);
                 let fitting = fitting.take(if all { 4 } else { 1 }).collect_vec();
-                fitting
-                    .into_iter()
-                    .map(|(f, truth)| self.along(run, position, f, truth))
-                    .join(" and ")
+                conjoin(fitting.into_iter().map(|(f, truth)| self.along(run, position, f, truth)))
             }
         }
     }

@@ -164,7 +164,7 @@ impl<'a> Evaluator<'a> {
     }
 
     fn paths(&mut self, quantifier: Quantifier, path: &'a Formula, care: &Bdd) -> Bdd {
-        if !path.is_about_paths() {
+        if !path.needs_paths() {
             return self.set(path, care);
         }
         let truth = quantifier == Quantifier::Exists;

@@ -3,6 +3,8 @@
 //! The opponents also resolve the choice among evolution lines. A step out of the frame's states,
 //! which fairness may have cut down, is no outcome.
 
+use std::sync::{Arc, Mutex, PoisonError};
+
 use gainsay_symbolic::{Bdd, Direction, Field, Relation, Time, fixpoint};
 
 use super::{Frame, Wins};
@@ -24,11 +26,19 @@ pub(crate) struct Game {
     steps: Relation,
     states: Bdd,
     fairness: Vec<Bdd>,
+    /// The last result of `breakout`, which the evidence asks for again.
+    breakout: Arc<Mutex<Vec<Bdd>>>,
 }
 
 /// How the opponents defeat every strategy: they head for the first set of each phase in turn.
 /// The sets of a phase grow, and from each they can force a step into the one before.
 pub(crate) type Phases = Vec<Vec<Bdd>>;
+
+fn note(strategy: &mut Option<&mut Bdd>, moves: impl FnOnce() -> Bdd) {
+    if let Some(strategy) = strategy {
+        **strategy |= moves();
+    }
+}
 
 impl Game {
     pub(super) fn new(frame: &Frame, members: &[AgentId]) -> Self {
@@ -52,9 +62,10 @@ impl Game {
         Self {
             members: members.to_vec(),
             choices: system.space.cube(fields.iter().copied(), Time::Now),
-            blocked: &moves - steps.image(Direction::Backward, &outcomes, &moves),
+            blocked: &moves - steps.preimage(&outcomes, states),
             states: states.clone(),
             fairness: frame.fairness.clone(),
+            breakout: Arc::default(),
             fields,
             moves,
             steps,
@@ -63,7 +74,7 @@ impl Game {
 
     /// The same game with fewer moves.
     pub(crate) fn limited_to(&self, moves: &Bdd) -> Self {
-        Self { moves: &self.moves & moves, ..self.clone() }
+        Self { moves: &self.moves & moves, breakout: Arc::default(), ..self.clone() }
     }
 
     /// Whether literal and honest wins can differ.
@@ -86,15 +97,16 @@ impl Game {
         self.steps.image(Direction::Backward, set, moves)
     }
 
-    /// Those of `moves` that have no outcome outside `set`.
-    pub(crate) fn forcing(&self, moves: &Bdd, set: &Bdd) -> Bdd {
-        moves - self.risking(moves, &(&self.states - set))
+    /// The moves, allowed or not, that have no outcome outside `set`. Leaving the restriction to the
+    /// caller lets all actions share the work.
+    pub(crate) fn safe(&self, set: &Bdd) -> Bdd {
+        !self.steps.preimage(&(&self.states - set), &self.states)
     }
 
     /// The states of `within` where there are moves, and each has an outcome in `set`.
     fn helpless(&self, within: &Bdd, set: &Bdd) -> Bdd {
-        let moves = &self.moves & within;
-        self.sources(&moves) - self.sources(&(&moves - self.risking(&moves, set)))
+        let harmless = !self.steps.preimage(set, &self.states);
+        (within & self.sources(&self.moves)) - self.moves.product(&harmless, &self.choices)
     }
 
     /// A set that agrees on `care` with the states from which the coalition wins. If it is right
@@ -102,10 +114,12 @@ impl Game {
     pub(crate) fn solve(&self, goal: &Goal, wins: Wins, care: &mut Bdd) -> Bdd {
         let (set, complete) = match wins {
             Wins::Literal if !self.fairness.is_empty() => (self.solve_fairly(goal), true),
-            Wins::Literal => self.solve_with(&self.moves, goal, Some(care), &mut |_| {}),
-            Wins::Honest => {
-                self.solve_with(&(&self.moves - &self.blocked), goal, Some(care), &mut |_| {})
+            Wins::Literal if let Temporal::Always(p) = goal => {
+                let lost = self.breakout(p, care).pop().expect("the goal is a layer");
+                (&self.states - &lost, !care.within(&lost))
             }
+            Wins::Literal => self.solve_with(&self.moves, goal, Some(care), None),
+            Wins::Honest => self.solve_with(&(&self.moves - &self.blocked), goal, Some(care), None),
         };
         if complete {
             *care = self.states.clone();
@@ -122,52 +136,52 @@ impl Game {
     /// fair outcome open while something stays true may take more than one of them in turn.
     pub(crate) fn strategy(&self, goal: &Goal) -> Bdd {
         let mut strategy = self.states.constant(false);
-        self.solve_with(&(&self.moves - &self.blocked), goal, None, &mut |moves| strategy |= moves);
+        self.solve_with(&(&self.moves - &self.blocked), goal, None, Some(&mut strategy));
         strategy
     }
 
     /// Wins by `moves` in which a fair outcome always remains. It may stop once `care` is decided,
-    /// and says whether it went on to the end. `record` gets the winning moves, in batches.
+    /// and says whether it went on to the end. The winning moves are added to `strategy`.
     fn solve_with(
         &self,
         moves: &Bdd,
         goal: &Goal,
         care: Option<&Bdd>,
-        record: &mut dyn FnMut(&Bdd),
+        mut strategy: Option<&mut Bdd>,
     ) -> (Bdd, bool) {
         match goal {
             Temporal::Next(p) => {
-                let winning = self.forcing(moves, p);
-                record(&winning);
+                let winning = moves & self.safe(p);
+                note(&mut strategy, || winning.clone());
                 (self.sources(&winning), true)
             }
             Temporal::Always(p) => {
-                let (mut set, mut safe) = (p.clone(), moves & p);
+                let mut set = p.clone();
                 while care.is_none_or(|care| care.meets(&set)) {
-                    safe = self.forcing(&(safe & &set), &set);
-                    let mut next = self.sources(&safe);
+                    let safe = self.safe(&set);
+                    let mut next = moves.product(&safe, &self.choices) & &set;
                     for constraint in &self.fairness {
-                        next = self.approach(&(&safe & &next), &(&next & constraint), &mut |_| {});
+                        next = self.approach(&(moves & &next & &safe), &(&next & constraint), None);
                     }
                     if next == set {
-                        record(&safe);
+                        note(&mut strategy, || moves & &set & safe);
                         return (set, true);
                     }
                     set = next;
                 }
                 (set.clone(), set.is_empty())
             }
-            Temporal::Eventually(q) => self.attract(moves, q, care, record),
-            Temporal::Until(p, q) => self.attract(&(moves & p), q, care, record),
+            Temporal::Eventually(q) => self.attract(moves, q, care, strategy),
+            Temporal::Until(p, q) => self.attract(&(moves & p), q, care, strategy),
         }
     }
 
     /// The states from which some outcomes of `moves` lead to `goal`.
-    fn approach(&self, moves: &Bdd, goal: &Bdd, record: &mut dyn FnMut(&Bdd)) -> Bdd {
+    fn approach(&self, moves: &Bdd, goal: &Bdd, mut strategy: Option<&mut Bdd>) -> Bdd {
         fixpoint(goal.clone(), |set| {
-            let closer = self.risking(&(moves - set), set);
-            record(&closer);
-            set | self.sources(&closer)
+            let closer = self.steps.preimage(set, &self.states);
+            note(&mut strategy, || (moves - set) & &closer);
+            set | moves.product(&closer, &self.choices)
         })
     }
 
@@ -177,7 +191,7 @@ impl Game {
         moves: &Bdd,
         goal: &Bdd,
         care: Option<&Bdd>,
-        record: &mut dyn FnMut(&Bdd),
+        mut strategy: Option<&mut Bdd>,
     ) -> (Bdd, bool) {
         // MCMAS does not iterate for a goal that holds nowhere, so not even a blocked move wins it.
         if goal.is_empty() {
@@ -185,21 +199,20 @@ impl Game {
         }
         let mut won = goal.clone();
         while care.is_none_or(|care| !care.within(&won)) {
-            let forcing = self.forcing(&(moves - &won), &won);
-            record(&forcing);
-            let mut more = self.sources(&forcing);
+            let safe = self.safe(&won);
+            note(&mut strategy, || (moves - &won) & &safe);
+            let mut more = moves.product(&safe, &self.choices) - &won;
             // The coalition can also wait where a constraint is unmet, since no fair run stays there
             // for ever, as long as the way on stays open.
             for constraint in &self.fairness {
                 if more.is_empty() {
-                    let patient =
-                        |set: &Bdd| self.forcing(&((moves & set) - &won - constraint), set);
+                    let patient = |set: &Bdd| moves & (set - &won) & self.safe(set);
                     let region = fixpoint(&won | (&self.states - constraint), |set| {
-                        self.approach(&patient(set), &won, &mut |_| {})
+                        self.approach(&patient(set), &won, None)
                     });
                     more = region.clone() - &won;
-                    if care.is_none() {
-                        self.approach(&patient(&region), &won, record);
+                    if strategy.is_some() {
+                        self.approach(&patient(&region), &won, strategy.as_deref_mut());
                     }
                 }
             }
@@ -219,10 +232,11 @@ impl Game {
         let lost = match goal {
             Temporal::Next(p) => self.helpless(states, &(self.dragged_on(states) - p)),
             Temporal::Eventually(q) => self.dragged_on(&(states - q)),
-            Temporal::Always(p) => widest(self.dragged_to(states, states - p)),
+            Temporal::Always(p) => widest(self.dragged_to(states, states - p, states)),
             Temporal::Until(p, q) => {
                 let waiting = states - q;
-                widest(self.dragged_to(&waiting, self.spoiled(p, q))) | self.dragged_on(&waiting)
+                widest(self.dragged_to(&waiting, self.spoiled(p, q), states))
+                    | self.dragged_on(&waiting)
             }
         };
         states - lost
@@ -235,12 +249,25 @@ impl Game {
     }
 
     /// The growing sets from which the opponents force `goal`, through `within`, in so many steps.
-    fn dragged_to(&self, within: &Bdd, goal: Bdd) -> Vec<Bdd> {
+    /// They end with the first that has all of `wanted`.
+    fn dragged_to(&self, within: &Bdd, goal: Bdd, wanted: &Bdd) -> Vec<Bdd> {
         let mut layers = Vec::new();
         fixpoint(goal, |set| {
             layers.push(set.clone());
-            set | self.helpless(&(within - set), set)
+            if wanted.within(set) { set.clone() } else { set | self.helpless(&(within - set), set) }
         });
+        layers
+    }
+
+    /// How the opponents force the run out of `p` or to a halt, from all of `wanted` if they can.
+    fn breakout(&self, p: &Bdd, wanted: &Bdd) -> Vec<Bdd> {
+        let goal = &self.states - (p & self.sources(&self.moves));
+        let last = || self.breakout.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut layers =
+            Some(last().clone()).filter(|layers| layers.first() == Some(&goal)).unwrap_or_default();
+        let from = layers.pop().unwrap_or(goal);
+        layers.extend(self.dragged_to(&self.states, from, wanted));
+        last().clone_from(&layers);
         layers
     }
 
@@ -248,7 +275,7 @@ impl Game {
     fn dragged_on(&self, within: &Bdd) -> Bdd {
         fixpoint(within.clone(), |set| {
             self.fairness.iter().fold(set.clone(), |set, constraint| {
-                let layers = self.dragged_to(&set, &set & constraint);
+                let layers = self.dragged_to(&set, &set & constraint, &set);
                 self.helpless(&set, &layers[layers.len() - 1])
             })
         })
@@ -270,19 +297,16 @@ impl Game {
             let phases = self
                 .fairness
                 .iter()
-                .map(|constraint| self.dragged_to(&region, &region & constraint));
+                .map(|constraint| self.dragged_to(&region, &region & constraint, &region));
             (phases.collect(), states.constant(false))
         };
         match goal {
             Temporal::Next(p) if fair => finite(vec![self.dragged_on(states) - p]),
             Temporal::Next(p) => finite(vec![states - p]),
-            Temporal::Always(p) => {
-                let stuck = states - self.sources(&self.moves);
-                (vec![self.dragged_to(states, (states - p) | stuck)], states - p)
-            }
+            Temporal::Always(p) => (vec![self.breakout(p, start)], states - p),
             Temporal::Eventually(q) if fair => endless(&(states - q)),
             Temporal::Until(p, q) if fair => {
-                let layers = self.dragged_to(&(states - q), self.spoiled(p, q));
+                let layers = self.dragged_to(&(states - q), self.spoiled(p, q), start);
                 if start.meets(&layers[layers.len() - 1]) {
                     finite(layers)
                 } else {

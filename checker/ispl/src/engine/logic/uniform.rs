@@ -168,7 +168,7 @@ impl<'a> Uniform<'a> {
         } else {
             game.moves.clone()
         };
-        game.forcing(&moves, if let Temporal::Next(p) = self.goal { p } else { winning })
+        moves & game.safe(if let Temporal::Next(p) = self.goal { p } else { winning })
     }
 
     /// Follows the play from `start`, and gives each view that it meets the action that suits best.

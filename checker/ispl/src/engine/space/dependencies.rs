@@ -20,7 +20,7 @@ pub(super) fn dependencies(model: &Model, layout: &Layout) -> Dependencies {
         std::iter::once(layout.action(agent))
             .chain(model.variables_of(agent).map(|v| layout.field(v)))
     });
-    let dependencies = Dependencies::new(&layout.sizes, by_agent.collect());
+    let dependencies = Dependencies::new(&layout.sizes, by_agent.collect(), &layout.actions);
     let mut builder = Builder { layout, dependencies };
     builder.protocols(model);
     for agent in model.agent_ids() {
@@ -84,7 +84,9 @@ impl Builder<'_> {
                 self.spread(target, &guard, weight * (guard.len() as f32).sqrt());
                 self.spread(target, &sources, 2.0);
                 if matches!(value, Value::Number(_) | Value::Copy(_)) {
-                    sources.iter().for_each(|&source| self.dependencies.align(target, source));
+                    for source in sources {
+                        self.dependencies.align(target, source);
+                    }
                 } else if let Value::Truth(condition) = value {
                     self.condition(condition, 0.0);
                 }

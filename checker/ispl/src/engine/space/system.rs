@@ -43,8 +43,8 @@ impl System {
         let dependencies = dependencies(model, &layout);
         let (model, progress) = (Arc::clone(model), Arc::clone(&context.progress));
         let most = Mutex::new(BigUint::ZERO);
-        race(context.memory, STACK_BYTES, move |heuristic, budget| {
-            let space = Space::new(&layout.sizes, &dependencies.order(heuristic), budget);
+        race(context.memory, STACK_BYTES, dependencies, move |order, budget| {
+            let space = Space::new(&layout.sizes, order, budget);
             let mut reported = Instant::now();
             let mut report = |found: &Bdd| {
                 if reported.elapsed() > REPORT_EVERY {
@@ -68,7 +68,7 @@ impl System {
         let valid = layout.state.iter().map(|&field| space.valid(field, Time::Now));
         let initial = encoder.condition(&model.initial) & space.all(valid);
         let rules = model.agent_ids().map(|agent| encoder.rules(agent)).collect_vec();
-        let relation = Relation::new(space, parts(&rules), &layout.actions);
+        let relation = Relation::new(space, parts(&rules), &layout.actions, &layout.actions);
         let reachable =
             relation.closure(Direction::Forward, &initial, &space.constant(true), report);
         let relation = relation.focus(&reachable);
@@ -92,7 +92,8 @@ impl System {
     pub(crate) fn steps_by(&self, agents: &[AgentId]) -> Relation {
         let others = self.model.agent_ids().filter(|agent| !agents.contains(agent));
         let hidden = others.map(|agent| self.layout.action(agent)).collect_vec();
-        Relation::new(&self.space, parts(&self.rules), &hidden).focus(&self.reachable)
+        Relation::new(&self.space, parts(&self.rules), &self.layout.actions, &hidden)
+            .focus(&self.reachable)
     }
 
     /// The joint actions that lead from one state to another.
