@@ -81,13 +81,18 @@ impl Conjunction {
             refused.remove(left);
         }
         guards.retain(|guard| guard.shape.support.iter().any(|var| users.get(var) > Some(&1)));
-        Arc::new(Self {
+        Arc::new(Self { guards, ..Self::apart(space, pieces, hidden) })
+    }
+
+    /// Leaves the pieces as they are.
+    pub(crate) fn apart(space: &Space, pieces: Vec<Piece>, hidden: FxHashSet<VarNo>) -> Self {
+        Self {
             space: space.clone(),
             pieces,
-            guards,
+            guards: Vec::new(),
             hidden,
             schedules: Default::default(),
-        })
+        }
     }
 
     /// The same, where joins may now come out as large as `small`.
@@ -117,10 +122,15 @@ impl Conjunction {
         }
         // Every later image gains from this, so it may cost as much as all the work so far.
         let limit = (64 * (self.space.small() + states.size()) as u64).max(states.store.steps());
-        let mut steps = states.clone();
+        self.steps_from(states, 4 * limit)
+    }
+
+    /// The steps from `states` in one piece, unless that takes more than about `limit` steps.
+    pub(crate) fn steps_from(&self, states: &Bdd, limit: u64) -> Option<Arc<Self>> {
+        let (mut steps, end) = (states.clone(), states.store.steps() + limit);
         let guards = self.guards.iter().map(|guard| (guard.set.clone(), states.constant(true)));
         for (piece, cube) in guards.chain(self.schedule(|var| self.hidden.contains(&var))) {
-            steps = steps.product_within(&piece, &cube, limit)?;
+            steps = steps.product_within(&piece, &cube, end.checked_sub(states.store.steps())?)?;
         }
         Some(Self::new(&self.space, vec![Piece::new(steps)], FxHashSet::default()))
     }

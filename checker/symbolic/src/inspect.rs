@@ -5,7 +5,7 @@ use std::hash::Hash;
 use num_bigint::BigUint;
 use oxidd_core::{LevelNo, Manager, VarNo};
 use oxidd_rules_bdd::complement_edge::EdgeTag;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use crate::Bdd;
 use crate::kernel::{Edge, Kernel};
@@ -33,7 +33,8 @@ impl Bdd {
 
     pub(crate) fn shape(&self) -> Shape {
         self.store.read(|k| {
-            let (mut seen, mut levels) = (FxHashSet::default(), FxHashSet::default());
+            let mut seen = FxHashSet::with_capacity_and_hasher(256, FxBuildHasher);
+            let mut levels = FxHashSet::with_capacity_and_hasher(64, FxBuildHasher);
             let mut stack = vec![self.edge(k)];
             while let Some(edge) = stack.pop() {
                 let level = k.level(edge);

@@ -71,6 +71,19 @@ impl Relation {
         Self::union(space, (0..space.size(scheduler)).map(case).collect())
     }
 
+    /// The steps of [`Self::new`] from a few states, unless that takes more than a little work. The
+    /// parts are never joined, which for other states than these could be most of the work.
+    pub fn from_few(
+        space: &Space,
+        states: &Bdd,
+        parts: impl IntoIterator<Item = Bdd>,
+        hidden: &[Field],
+    ) -> Option<Self> {
+        let hidden = hidden.iter().flat_map(|&field| space.variables(field, Time::Now)).collect();
+        let apart = Conjunction::apart(space, parts.into_iter().map(Piece::new).collect(), hidden);
+        Some(Self::of(vec![apart.steps_from(states, 8 * space.small() as u64)?]))
+    }
+
     fn of(branches: Vec<Arc<Conjunction>>) -> Self {
         Self { branches, variants: None }
     }

@@ -16,6 +16,9 @@ use crate::model::{AgentId, Model};
 
 const REPORT_EVERY: Duration = Duration::from_millis(400);
 
+/// Up to this many states, their steps are often cheaper to find than those of all states.
+const FEW_STATES: u32 = 4096;
+
 pub(crate) struct System {
     encoder: Encoder,
     pub(crate) rules: Vec<Rules>,
@@ -92,8 +95,13 @@ impl System {
     pub(crate) fn steps_by(&self, agents: &[AgentId]) -> Relation {
         let others = self.model.agent_ids().filter(|agent| !agents.contains(agent));
         let hidden = others.map(|agent| self.layout.action(agent)).collect_vec();
-        Relation::new(&self.space, parts(&self.rules), &self.layout.actions, &hidden)
-            .focus(&self.reachable)
+        let few = self.count(&self.reachable) <= FEW_STATES.into();
+        let quick = few
+            .then(|| Relation::from_few(&self.space, &self.reachable, parts(&self.rules), &hidden));
+        quick.flatten().unwrap_or_else(|| {
+            Relation::new(&self.space, parts(&self.rules), &self.layout.actions, &hidden)
+                .focus(&self.reachable)
+        })
     }
 
     /// The joint actions that lead from one state to another.
