@@ -174,11 +174,6 @@ impl Oracle<'_> {
     fn variable(&self, variable: VarId, at: Option<&State>) -> Vec<String> {
         let Frame { system, states, graph, .. } = self.frame;
         let field = system.layout.field(variable);
-        let mut paragraphs = match self.values(variable, &system.reachable) {
-            (0, _) => return vec!["No state is reachable.".to_owned()],
-            (1, value) => vec![format!("It is always {value}.")],
-            (_, values) => vec![format!("Reachable values: {values}.")],
-        };
         let blind =
             system.model.agent_ids().filter(|&agent| !system.model.view(agent).contains(&variable));
         let blind = blind.filter(|&agent| system.model.view(agent).next().is_some());
@@ -191,6 +186,14 @@ impl Oracle<'_> {
             &graph.fields,
             &blind.iter().map(with_variable).collect_vec(),
         );
+        // A projection has all the values too, and is far smaller.
+        let known =
+            pairs.first().filter(|_| *states == system.reachable).unwrap_or(&system.reachable);
+        let mut paragraphs = match self.values(variable, known) {
+            (0, _) => return vec!["No state is reachable.".to_owned()],
+            (1, value) => vec![format!("It is always {value}.")],
+            (_, values) => vec![format!("Reachable values: {values}.")],
+        };
         let own = system.space.cube([field], Time::Now);
         let in_doubt = |(agent, pairs): (AgentId, Bdd)| {
             let differs = |bit: Bdd| pairs.product(&bit, &own) & pairs.product(&!bit, &own);
