@@ -124,6 +124,35 @@ fn compare(seed: [u8; 32], most_states: u64, memory: u64) {
     }
 }
 
+/// The comparison would say little if the reference mostly gave up, or always said the same.
+#[test]
+fn the_reference_decides_every_kind_of_query_and_verdict() {
+    let mut kinds = Vec::new();
+    for seed in 0..=255 {
+        let mut generator =
+            Generator::new(TestRng::from_seed(RngAlgorithm::ChaCha, &[seed; 32]), 12);
+        let queries = (0..12).map(|_| generator.query()).collect_vec();
+        let system = Explicit::new(&generator.model);
+        for query in queries {
+            let kind = match query.formula {
+                Formula::Strategic(..) => format!("{:?}", query.atl),
+                _ => format!("{:?}", query.logic),
+            };
+            kinds.extend(
+                reference::verdict(&system, &query).map(|verdict| format!("{kind} {verdict:?}")),
+            );
+        }
+    }
+    assert!(kinds.len() > 256 * 10, "{}", kinds.len());
+    let logics = ["Ctl", "Ltl", "CtlStar", "Full", "Uniform"].into_iter();
+    let wanted = logics.cartesian_product(["Holds", "Fails", "Empty", "Stuck"]);
+    for (kind, verdict) in wanted.chain([("Full", "Strategy"), ("Uniform", "Strategy")]) {
+        let found =
+            kinds.iter().filter(|it| it.starts_with(&format!("{kind} ")) && it.contains(verdict));
+        assert!(found.count() > 0, "{kind} {verdict}");
+    }
+}
+
 fn config() -> ProptestConfig {
     // `PROPTEST_CASES` and `PROPTEST_RNG_SEED` give a longer or a different run.
     let default = ProptestConfig::default();
