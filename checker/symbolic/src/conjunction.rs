@@ -32,7 +32,7 @@ impl Piece {
     }
 
     /// Whether it says nothing of next values.
-    pub(crate) fn is_guard(&self) -> bool {
+    fn is_guard(&self) -> bool {
         self.shape.support.iter().all(|var| var % 2 == 0)
     }
 }

@@ -37,30 +37,34 @@ pub struct Relation {
 struct Variants {
     parts: Vec<Piece>,
     hidden: FxHashSet<VarNo>,
-    /// The bits of the choices that are not hidden.
-    kept: FxHashSet<VarNo>,
+    assumed: Vec<Bdd>,
     /// Set once they have been tried: to the one that won, if any did.
     better: OnceLock<Option<Arc<Conjunction>>>,
 }
 
 impl Relation {
-    /// The intersection of `parts`, for some value of those `choices` that are `hidden`.
+    /// The intersection of `parts`, for some value of those `choices` that are `hidden`. The
+    /// parts that are `assumed` are those that users of [`Self::preimage`] apply themselves.
     pub fn new(
         space: &Space,
         parts: impl IntoIterator<Item = Bdd>,
         choices: &[Field],
         hidden: &[Field],
+        assumed: &[Bdd],
     ) -> Self {
         let parts = Vec::from_iter(parts);
-        let bits_of = |fields: &[Field]| -> FxHashSet<_> {
-            fields.iter().flat_map(|&field| space.variables(field, Time::Now)).collect()
-        };
-        let bits = bits_of(hidden);
+        let bits: FxHashSet<_> =
+            hidden.iter().flat_map(|&field| space.variables(field, Time::Now)).collect();
         let pieces = parts.iter().cloned().map(Piece::new).collect_vec();
         let Some(scheduler) = scheduler(space, &pieces, choices) else {
             let branches = vec![Conjunction::new(space, pieces.clone(), bits.clone())];
-            let kept = &bits_of(choices) - &bits;
-            let variants = Variants { parts: pieces, hidden: bits, kept, better: OnceLock::new() };
+
+            let variants = Variants {
+                parts: pieces,
+                hidden: bits,
+                assumed: assumed.to_vec(),
+                better: OnceLock::new(),
+            };
             return Self { branches, variants: Some(Arc::new(variants)) };
         };
         let case = |value| {
@@ -130,8 +134,7 @@ impl Relation {
         images.reduce(|a, b| a | b).expect("a relation has a branch")
     }
 
-    /// What has a step into `set`. This is arbitrary outside `care`, and for choices that a part
-    /// without next values rules out.
+    /// What has a step into `set`. This is arbitrary outside `care` and outside the assumed parts.
     pub fn preimage(&self, set: &Bdd, care: &Bdd) -> Bdd {
         if let Some(better) =
             self.variants.as_ref().and_then(|variants| variants.better.get()?.as_ref())
@@ -186,11 +189,9 @@ impl Relation {
 impl Variants {
     /// The variant that finds the preimage of `set` in the fewest steps, if that is well below `cost`.
     fn cheaper(&self, space: &Space, set: &Bdd, cost: u64) -> Option<Arc<Conjunction>> {
-        // Without the guards on the choices that are kept, all those that change nothing share work.
-        let guards_kept = |piece: &Piece| {
-            piece.is_guard() && piece.shape.support.iter().any(|var| self.kept.contains(var))
-        };
-        let unguarded = self.parts.iter().filter(|piece| !guards_kept(piece)).cloned().collect();
+        // Without the parts that restrict choices, all choices that change nothing share work.
+        let unguarded =
+            self.parts.iter().filter(|piece| !self.assumed.contains(&piece.set)).cloned().collect();
         // Components that move at once and independently can be cheaper to take one by one.
         let shapes = [(unguarded, space.small()), (self.parts.clone(), 0)];
         let trials = shapes.into_iter().filter_map(|(parts, small)| {

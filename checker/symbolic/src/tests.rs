@@ -67,7 +67,7 @@ fn linked_variables_end_up_together_however_they_are_declared() {
 fn a_counter_is_run_to_its_end_without_counting() {
     let space = space(&[1 << 40], Heuristic::Given, ROOMY);
     let next = space.word(0, Time::Now).plus(&Word::constant(&space, 3));
-    let relation = Relation::new(&space, [next.equal(&space.word(0, Time::Next))], &[], &[]);
+    let relation = Relation::new(&space, [next.equal(&space.word(0, Time::Next))], &[], &[], &[]);
     let graph = Graph { space: space.clone(), fields: vec![0], relation };
     let all = graph.reachable(&graph.point(&[0]), &space.constant(true));
     assert_eq!(space.count(&all, &[0]), (1u64 << 40).div_ceil(3).into());
@@ -105,7 +105,7 @@ fn encode(space: &Space, table: &Table) -> Graph {
     Graph {
         space: space.clone(),
         fields: STATE.into(),
-        relation: Relation::new(space, parts, &[4, 5], &[4, 5]),
+        relation: Relation::new(space, parts, &[4, 5], &[4, 5], &[]),
     }
 }
 

@@ -175,3 +175,13 @@ proptest! {
         compare(seed, 72, MEMORIES[memory]);
     }
 }
+
+/// Its update mentions no next value, so it must not be taken for a protocol and left out.
+#[test]
+fn a_variable_with_one_value_blocks_a_move_in_every_shape_of_the_relation() {
+    let seed = [
+        254, 127, 218, 215, 24, 127, 84, 236, 88, 90, 177, 224, 152, 96, 235, 145, 132, 200, 33,
+        103, 80, 108, 219, 159, 29, 63, 174, 128, 192, 224, 242, 243,
+    ];
+    compare(seed, 12, MEMORIES[0]);
+}

@@ -71,7 +71,7 @@ impl System {
         let valid = layout.state.iter().map(|&field| space.valid(field, Time::Now));
         let initial = encoder.condition(&model.initial) & space.all(valid);
         let rules = model.agent_ids().map(|agent| encoder.rules(agent)).collect_vec();
-        let relation = Relation::new(space, parts(&rules), &layout.actions, &layout.actions);
+        let relation = Relation::new(space, parts(&rules), &layout.actions, &layout.actions, &[]);
         let reachable =
             relation.closure(Direction::Forward, &initial, &space.constant(true), report);
         let relation = relation.focus(&reachable);
@@ -95,13 +95,15 @@ impl System {
     pub(crate) fn steps_by(&self, agents: &[AgentId]) -> Relation {
         let others = self.model.agent_ids().filter(|agent| !agents.contains(agent));
         let hidden = others.map(|agent| self.layout.action(agent)).collect_vec();
-        let few = self.count(&self.reachable) <= FEW_STATES.into();
-        let quick = few
-            .then(|| Relation::from_few(&self.space, &self.reachable, parts(&self.rules), &hidden));
-        quick.flatten().unwrap_or_else(|| {
-            Relation::new(&self.space, parts(&self.rules), &self.layout.actions, &hidden)
-                .focus(&self.reachable)
-        })
+        let Self { reachable, rules, .. } = self;
+        if self.count(reachable) <= FEW_STATES.into()
+            && let Some(steps) = Relation::from_few(&self.space, reachable, parts(rules), &hidden)
+        {
+            return steps;
+        }
+        let own = agents.iter().map(|&agent| rules[agent as usize].enabled.clone()).collect_vec();
+        Relation::new(&self.space, parts(rules), &self.layout.actions, &hidden, &own)
+            .focus(reachable)
     }
 
     /// The joint actions that lead from one state to another.
