@@ -139,15 +139,28 @@ export class Workbench {
   }
 
   /** Types into the quick input, and takes the row with this text. */
-  async pick(typed, row) {
-    await this.page.locator('.quick-input-box input').fill(typed);
-    await this.page.locator('.quick-input-list .monaco-list-row', { hasText: row }).first().click();
+  async pick(typed, row, options = {}) {
+    await this.page.locator('.quick-input-box input').fill(typed, options);
+    const rows = this.page.locator('.quick-input-list .monaco-list-row', { hasText: row });
+    await rows.first().click(options);
+  }
+
+  /** Opens the quick input by a key and picks. It closes if anything takes the focus, so this retries. */
+  async pickAfter(key, typed, row) {
+    for (let triesLeft = 8; ; triesLeft--) {
+      await this.focusEditor();
+      await this.press(key);
+      try {
+        return await this.pick(typed, row, { timeout: 8000 });
+      } catch (error) {
+        if (error.name !== 'TimeoutError' || triesLeft === 0) throw error;
+        await this.press('Escape');
+      }
+    }
   }
 
   async command(title) {
-    await this.focusEditor();
-    await this.press('F1');
-    await this.pick(`>${title}`, title);
+    await this.pickAfter('F1', `>${title}`, title);
   }
 
   async focusEditor() {
@@ -164,9 +177,7 @@ export class Workbench {
   async goTo(text, piece) {
     const lines = text.slice(0, text.indexOf(piece)).split('\n');
     const [line, column] = [lines.length, lines.at(-1).length + 1];
-    await this.focusEditor();
-    await this.press('Control+g');
-    await this.pick(`:${line}:${column}`, `line ${line}`);
+    await this.pickAfter('Control+g', `:${line}:${column}`, `line ${line}`);
     await this.landsOn(text, piece);
   }
 
